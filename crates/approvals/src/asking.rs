@@ -1,0 +1,87 @@
+//! The middle of the loop: a dialog is shown, and its answer decides the request.
+
+use crate::dialog::{self, APPROVE, REJECT};
+use crate::{Fingerprint, Grant, Moment, Observation, Request, State, Status};
+use model::{Dialog, Result, SessionId};
+use serde::{Deserialize, Serialize};
+
+/// Dialogs that were dismissed leave no event behind, so old ones are simply dropped.
+const MOST_SHOWINGS: usize = 8;
+
+/// A dialog exactly as it went to the client.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Showing {
+    pub dialog: Dialog,
+    /// Whether the whole command fitted.
+    pub is_whole: bool,
+    session: SessionId,
+    tool_use: Option<Fingerprint>,
+    seen: Vec<Observation>,
+    /// Kept so that a hook registered twice gives the same answer twice.
+    outcome: Option<Outcome>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Outcome {
+    Approved,
+    Rejected,
+    /// Free text, a time-out or a changed dialog. The request stays open.
+    Undecided,
+    /// It was decided elsewhere, or expired, while the dialog was open.
+    TooLate,
+}
+
+impl Showing {
+    fn is_of(&self, moment: &Moment) -> bool {
+        self.tool_use.is_some() && self.tool_use == moment.tool_use && self.session == moment.session
+    }
+}
+
+impl Request {
+    /// Writes the dialog, and remembers it for the answer.
+    pub fn show(&mut self, seen: Vec<Observation>, moment: &Moment) -> Result<Showing> {
+        self.require_pending(moment.now)?;
+        let (dialog, is_whole) = dialog::write(self, &seen);
+        let (session, tool_use) = (moment.session.clone(), moment.tool_use.clone());
+        let showing = Showing { dialog, is_whole, session, tool_use, seen, outcome: None };
+        self.showings.retain(|earlier| !earlier.is_of(moment));
+        self.showings.insert(0, showing.clone());
+        self.showings.truncate(MOST_SHOWINGS);
+        self.user_knows = true;
+        Ok(showing)
+    }
+
+    /// Applies the answer to the dialog that was shown at this moment. None if there was no such dialog.
+    pub fn answer<'a>(&mut self, answer_to: impl Fn(&Dialog) -> Option<&'a str>, moment: &Moment) -> Option<Outcome> {
+        let is_pending = self.status(moment.now) == Status::Pending;
+        let showing = self.showings.iter_mut().find(|showing| showing.is_of(moment))?;
+        if showing.outcome.is_some() {
+            return showing.outcome;
+        }
+        let chosen = answer_to(&showing.dialog)
+            .and_then(|answer| showing.dialog.options.iter().position(|option| option.label == answer));
+        let outcome = match chosen {
+            // A person's no also takes back a grant that another dialog gave meanwhile.
+            Some(REJECT) if is_pending || matches!(self.state, State::Granted(_)) => {
+                self.state = State::Rejected;
+                Outcome::Rejected
+            }
+            _ if !is_pending => Outcome::TooLate,
+            Some(APPROVE) => {
+                let (session, seen) = (moment.session.clone(), showing.seen.clone());
+                self.state = State::Granted(Grant {
+                    session,
+                    at: moment.now,
+                    seen,
+                    saw_all: showing.is_whole,
+                    renewed_after: None,
+                });
+                Outcome::Approved
+            }
+            _ => Outcome::Undecided,
+        };
+        showing.outcome = Some(outcome);
+        showing.outcome
+    }
+}

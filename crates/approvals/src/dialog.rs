@@ -1,0 +1,100 @@
+//! The words that the person reads before deciding. None of them are the agent's, but for the command.
+
+use crate::{HeldCall, Observation, Request};
+use model::text::{one_line, shell_quoted, visible};
+use model::{Choice, Dialog, Witness};
+
+/// The positions of the options. The first has the focus, so a stray Enter must be safe.
+pub(crate) const REJECT: usize = 0;
+pub(crate) const APPROVE: usize = 1;
+
+/// The client's limit is 2,000.
+const MOST_UNITS: usize = 1_950;
+/// Sets a command's later lines apart, so that none of them can pose as a field.
+const GUTTER: &str = "\n         | ";
+
+/// The dialog, and whether the whole command fitted into it.
+pub(crate) fn write(request: &Request, seen: &[Observation]) -> (Dialog, bool) {
+    let (id, call) = (request.id(), &request.call);
+    // Tall text opens at its end, so the facts come after the command.
+    let facts = call.facts(seen);
+    let question = |command: &str| {
+        format!("Interlock is holding this call as {id}. Run it once?\n\nCommand:   {command}\n{facts}")
+    };
+    let whole = question(&call.command_block());
+    let is_whole = units(&whole) <= MOST_UNITS;
+    let question = if is_whole {
+        whole
+    } else {
+        let length = call.command.chars().count();
+        let notice = format!(
+            "TOO LONG TO SHOW ({length} characters). There is more than this; all of it is printed above.{GUTTER}"
+        );
+        let room = MOST_UNITS.saturating_sub(units(&question(&notice)));
+        let held = visible(&call.held_parts.join("\n")).replace('\n', GUTTER);
+        question(&(notice + &fitted(&held, room)))
+    };
+    let options = vec![
+        Choice { label: "Reject".into(), description: "Don't run it".into() },
+        Choice {
+            label: format!("Approve -- {} [{id}]", call.action()),
+            description: "Run it once, within 5 minutes".into(),
+        },
+    ];
+    (Dialog { header: "Approval".into(), question: fitted(&question, MOST_UNITS), options }, is_whole)
+}
+
+/// UTF-16 units as the client counts them: it widens what it has to make visible.
+fn units(text: &str) -> usize {
+    text.chars().map(width).sum()
+}
+
+fn width(character: char) -> usize {
+    if character == '\t' || (!character.is_ascii() && !character.is_alphanumeric()) { 8 } else { character.len_utf16() }
+}
+
+fn fitted(text: &str, room: usize) -> String {
+    if units(text) <= room {
+        return text.to_owned();
+    }
+    let mut used = "...".len();
+    let fits = |character: &char| {
+        used += width(*character);
+        used <= room
+    };
+    text.chars().take_while(fits).collect::<String>() + "..."
+}
+
+impl HeldCall {
+    /// The gravest held part, briefly.
+    pub fn action(&self) -> String {
+        let words: Vec<_> = self.words.iter().map(|word| shell_quoted(word)).collect();
+        one_line(&words.join(" "), 60)
+    }
+
+    /// The command verbatim, safe to show after an 11-character label.
+    pub fn command_block(&self) -> String {
+        visible(self.command.trim_matches('\n')).replace('\n', GUTTER)
+    }
+
+    /// One labelled line for each fact.
+    pub fn facts(&self, seen: &[Observation]) -> String {
+        let branch = seen.iter().find(|it| matches!(it.witness, Witness::Branch(_))).and_then(|it| it.value.as_ref());
+        let branch = branch.map(|branch| format!(" (branch {branch})")).unwrap_or_default();
+        let more = self.whys.len().checked_sub(3).filter(|more| *more > 0).map(|more| format!("and {more} more"));
+        let operation: Vec<String> = self.whys.iter().take(3).cloned().chain(more).collect();
+        let fields = [
+            ("Held part", (!self.is_single).then(|| self.held_parts.join(" ; "))),
+            ("Operation", Some(operation.join("; "))),
+            ("Directory", Some(format!("{}{branch}", self.folder.display()))),
+            ("Sandbox", self.disables_sandbox.then(|| "switched OFF for this call".into())),
+            ("Scope", Some(self.scope.clone())),
+            ("Risk", Some(format!("{} (rule {})", self.risk, self.rule))),
+            ("Rollback", Some(self.rollback.clone())),
+        ];
+        let line = |(label, value): (&str, Option<String>)| {
+            Some(format!("{:<11}{}", format!("{label}:"), fitted(&one_line(&value?, 400), 330)))
+        };
+        fields.into_iter().filter_map(line).collect::<Vec<_>>().join("\n")
+    }
+}

@@ -1,0 +1,198 @@
+use crate::{Fingerprint, Showing};
+use model::{Nonce, Problem, RequestId, Result, Risk, SessionId, Timestamp, Witness, World};
+use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// One held call, from its hold to its end.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Request {
+    pub nonce: Nonce,
+    /// Equal for calls that a grant treats as the same.
+    pub key: Fingerprint,
+    /// The session that last made the call.
+    pub session: SessionId,
+    pub created: Timestamp,
+    pub call: HeldCall,
+    pub state: State,
+    /// The latest dialogs about it.
+    pub showings: Vec<Showing>,
+    /// Whether the user has seen a dialog or a notice about it.
+    pub user_knows: bool,
+    /// Why the grant before this request lapsed.
+    pub last_lapse: Option<String>,
+}
+
+/// What the person is asked about.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HeldCall {
+    pub tool: String,
+    /// The command verbatim, or another tool's name and input.
+    pub command: String,
+    pub folder: PathBuf,
+    /// The checkout that keeps a readable copy of the request.
+    pub project: PathBuf,
+    /// The text of each held part.
+    pub held_parts: Vec<String>,
+    /// The words of the gravest held part, after wrappers.
+    pub words: Vec<String>,
+    pub verb: String,
+    pub family: String,
+    pub rule: String,
+    /// Each completes "It …", the gravest first.
+    pub whys: Vec<String>,
+    pub risk: Risk,
+    pub scope: String,
+    pub rollback: String,
+    pub preflight: String,
+    pub instead: Option<String>,
+    /// Whether the held part is the whole command.
+    pub is_single: bool,
+    pub disables_sandbox: bool,
+    pub witnesses: Vec<Witness>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase", tag = "status")]
+pub enum State {
+    Pending,
+    Granted(Grant),
+    Spent {
+        grant: Grant,
+        by: Option<Fingerprint>,
+        at: Timestamp,
+    },
+    Rejected,
+    /// Granted, but not in time or not for what the call had become.
+    Lapsed,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Grant {
+    /// The approving session, whose subagents share its id.
+    pub session: SessionId,
+    pub at: Timestamp,
+    /// The world as the person saw it.
+    pub seen: Vec<Observation>,
+    /// Whether the dialog held the whole command. If not, the client's own prompt isn't skipped.
+    pub saw_all: bool,
+    /// The failed call that earned the one renewal.
+    pub renewed_after: Option<Fingerprint>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Observation {
+    pub witness: Witness,
+    pub value: Option<String>,
+}
+
+/// One event of the client. A hook that is registered twice sees the same one twice.
+#[derive(Clone, Debug)]
+pub struct Moment {
+    pub session: SessionId,
+    pub tool_use: Option<Fingerprint>,
+    pub now: Timestamp,
+}
+
+/// A request's state with the time taken into account.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(into = "&str")]
+pub enum Status {
+    Pending,
+    Expired,
+    Granted,
+    Spent,
+    Rejected,
+    Lapsed,
+}
+
+impl From<Status> for &'static str {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Pending => "pending",
+            Status::Expired => "expired",
+            Status::Granted => "granted",
+            Status::Spent => "spent",
+            Status::Rejected => "rejected",
+            Status::Lapsed => "lapsed",
+        }
+    }
+}
+
+impl Request {
+    pub const LIFE: Duration = Duration::from_secs(24 * 60 * 60);
+
+    pub fn new(nonce: Nonce, key: Fingerprint, call: HeldCall, moment: &Moment) -> Self {
+        let (session, created) = (moment.session.clone(), moment.now);
+        Self {
+            nonce,
+            key,
+            session,
+            created,
+            call,
+            state: State::Pending,
+            showings: Vec::new(),
+            user_knows: false,
+            last_lapse: None,
+        }
+    }
+
+    pub fn id(&self) -> RequestId {
+        self.nonce.id()
+    }
+
+    pub fn status(&self, now: Timestamp) -> Status {
+        match &self.state {
+            State::Pending if self.created.distance(now) > Self::LIFE => Status::Expired,
+            State::Pending => Status::Pending,
+            State::Granted(grant) if !grant.has_run_out(now) => Status::Granted,
+            State::Granted(_) | State::Lapsed => Status::Lapsed,
+            State::Spent { .. } => Status::Spent,
+            State::Rejected => Status::Rejected,
+        }
+    }
+
+    /// Whether it awaits a decision, or has a grant that awaits its call.
+    pub fn is_live(&self, now: Timestamp) -> bool {
+        matches!(self.status(now), Status::Pending | Status::Granted)
+    }
+
+    pub fn require_pending(&self, now: Timestamp) -> Result<()> {
+        let id = self.id();
+        let again = "make the call again, which opens a new request";
+        match self.status(now) {
+            Status::Pending => Ok(()),
+            Status::Expired => Err(Problem::new(format!("request {id} has expired")).help(again)),
+            Status::Granted => {
+                Err(Problem::new(format!("request {id} is already decided: granted")).help("retry the call unchanged"))
+            }
+            other => Err(Problem::new(format!("request {id} is already decided: {}", <&str>::from(other))).help(again)),
+        }
+    }
+
+    /// Closes the request, or revokes its unspent grant.
+    pub fn reject(&mut self, now: Timestamp) -> Result<()> {
+        if !self.is_live(now) {
+            self.require_pending(now).map_err(|problem| Problem::new(problem.message))?;
+        }
+        self.state = State::Rejected;
+        Ok(())
+    }
+}
+
+impl HeldCall {
+    pub fn observe(&self, world: &dyn World) -> Vec<Observation> {
+        self.witnesses
+            .iter()
+            .map(|witness| Observation { witness: witness.clone(), value: world.observe(witness) })
+            .collect()
+    }
+}
+
+impl Grant {
+    pub const LIFE: Duration = Duration::from_secs(5 * 60);
+
+    pub(crate) fn has_run_out(&self, now: Timestamp) -> bool {
+        self.at.distance(now) > Self::LIFE
+    }
+}

@@ -1,0 +1,124 @@
+//! `interlock context`
+
+use crate::report::Report;
+use clap::Subcommand;
+use context::{Band, Pressure};
+use model::text::one_line;
+use model::{Problem, Result, SessionId};
+use protocol::transcript::{self, Share};
+use serde_json::json;
+use std::io::{BufReader, Seek};
+use std::path::{Path, PathBuf};
+use store::{Policies, QuietMarker, Sessions};
+use system::{Machine, files};
+
+const MOST_SHARES_SHOWN: usize = 8;
+
+#[derive(Subcommand)]
+pub(crate) enum Verb {
+    /// Show the tokens in use, the budget, and what fills the context
+    Status {
+        /// By default, that of the agent's own session, or else the project's latest
+        #[arg(long, value_name = "FILE")]
+        transcript: Option<PathBuf>,
+        /// The model's context window, if the hooks haven't seen this session
+        #[arg(long, value_name = "TOKENS")]
+        window: Option<u64>,
+    },
+    /// Silence context pressure for the rest of a session
+    Quiet {
+        /// By default, $CLAUDE_CODE_SESSION_ID
+        #[arg(long, value_name = "ID")]
+        session: Option<String>,
+    },
+}
+
+impl Verb {
+    pub fn run(self, machine: &Machine) -> Result<Report> {
+        match self {
+            Self::Status { transcript: Some(path), window } => status(&path, window, machine),
+            Self::Status { transcript: None, window } => status(&current_transcript(machine)?, window, machine),
+            Self::Quiet { session } => quiet(session, machine),
+        }
+    }
+}
+
+fn quiet(named: Option<String>, machine: &Machine) -> Result<Report> {
+    let session =
+        named.map_or_else(|| machine.environment.session(), |id| id.try_into().map(Some))?.ok_or_else(|| {
+            Problem::new("no session to silence: CLAUDE_CODE_SESSION_ID is not set")
+                .help("run it inside Claude Code, or pass `--session ID`")
+        })?;
+    let marker = QuietMarker::of(&session, &machine.environment);
+    marker.set()?;
+    let json = json!({ "sessionId": session, "marker": marker.path.to_string_lossy() });
+    Ok(Report::new(format!("Context pressure is silent for the rest of session {session}."), json))
+}
+
+fn current_transcript(machine: &Machine) -> Result<PathBuf> {
+    let projects = machine.environment.client_config.clone().unwrap_or_default().join("projects");
+    let found = match machine.environment.session()? {
+        Some(session) => files::list(&projects)?
+            .iter()
+            .map(|folder| folder.join(format!("{session}.jsonl")))
+            .find(|path| path.is_file()),
+        None => {
+            let transcripts = files::list(&projects.join(transcript::folder_name(&machine.project.root)))?.into_iter();
+            transcripts
+                .filter(|path| transcript::is_transcript(path))
+                .max_by_key(|path| path.metadata().and_then(|file| file.modified()).ok())
+        }
+    };
+    found.ok_or_else(|| Problem::new("found no transcript of this session or project").help("pass `--transcript FILE`"))
+}
+
+fn status(path: &Path, window: Option<u64>, machine: &Machine) -> Result<Report> {
+    let mut file = files::open(path)?.ok_or_else(|| files::cannot("read", path)("there is no such file"))?;
+    let tokens = transcript::tokens_in_use(&mut file).map_err(files::cannot("read", path))?.ok_or_else(|| {
+        files::cannot("measure", path)("its last 8 MiB hold no reply with token counts")
+            .help("give a Claude Code transcript, as plain JSON lines, in which the agent has replied")
+    })?;
+    let shares =
+        file.rewind().and_then(|()| transcript::contents(BufReader::new(file))).map_err(files::cannot("read", path))?;
+
+    let session = path.file_stem().and_then(|name| SessionId::try_from(name.to_string_lossy().into_owned()).ok());
+    let memory = session
+        .as_ref()
+        .and_then(|id| Sessions::of(&machine.environment).ok()?.read(id).ok())
+        .unwrap_or_default()
+        .pressure;
+    let pressure =
+        Pressure::measure(tokens, window.or(memory.window), memory.has_outgrown, &Policies::load(machine).context);
+    let is_quiet = session.is_some_and(|id| QuietMarker::of(&id, &machine.environment).is_set());
+
+    let band = match pressure.band() {
+        Band::Calm => "calm (below 55%)",
+        Band::Notice => "notice (from 55%)",
+        Band::Advise => "advise (from 70%)",
+        Band::Urgent => "urgent (from 90%)",
+    };
+    let text = format!(
+        "{pressure} of the budget\nband: {band}{}\n{}",
+        if is_quiet { ", silenced" } else { "" },
+        breakdown(&shares)
+    );
+    let json = json!({
+        "tokens": tokens,
+        "budget": pressure.budget,
+        "percent": pressure.percent(),
+        "band": pressure.band(),
+        "quiet": is_quiet,
+        "transcript": path.to_string_lossy(),
+        "contents": shares,
+    });
+    Ok(Report::new(text, json))
+}
+
+fn breakdown(shares: &[Share]) -> String {
+    let total: u64 = shares.iter().map(|share| share.characters).sum();
+    let line = |share: &Share| {
+        format!("{:>5}%  {}\n", (share.characters * 100 + total / 2) / total, one_line(&share.kind, 60))
+    };
+    let lines: String = shares.iter().take(MOST_SHARES_SHOWN).map(line).collect();
+    if lines.is_empty() { lines } else { format!("\nThe messages since the last compaction, by characters:\n{lines}") }
+}

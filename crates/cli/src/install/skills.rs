@@ -1,0 +1,57 @@
+//! The skills, which are embedded so that installing needs no checkout. One that the user wrote or edited is theirs.
+
+use super::manifest::Manifest;
+use super::{Changes, remove_empty_folders};
+use approvals::Fingerprint;
+use model::Result;
+use std::path::Path;
+use system::files;
+
+const FILES: &[(&str, &str)] =
+    &[("skills/pending-approvals/SKILL.md", include_str!("../../../../skills/pending-approvals/SKILL.md"))];
+
+/// By lines, since git may check the file out with either line ending.
+fn hash(text: &str) -> String {
+    Fingerprint::of(text.lines()).to_string()
+}
+
+fn stored_hash(path: &Path) -> Option<String> {
+    // A file that can't be read is certainly not the one that was written.
+    files::read(path).map_or(Some(String::new()), |text| text.as_deref().map(hash))
+}
+
+pub(super) fn install(folder: &Path, manifest: &mut Manifest, sibling: &Manifest, changes: &mut Changes) -> Result<()> {
+    for (name, text) in FILES {
+        let path = folder.join(name);
+        let stored = stored_hash(&path);
+        let is_ours = [&*manifest, sibling].iter().any(|manifest| manifest.files.get(*name) == stored.as_ref());
+        if stored != Some(hash(text)) {
+            if stored.is_some() && !is_ours {
+                changes.left.push((path, "you wrote or edited it"));
+                continue;
+            }
+            files::write(&path, text)?;
+            changes.written.push(path);
+        }
+        manifest.files.insert((*name).into(), hash(text));
+    }
+    Ok(())
+}
+
+/// Only the embedded names are looked at: a committed manifest could list any path.
+pub(super) fn uninstall(folder: &Path, manifest: &Manifest, is_shared: bool, changes: &mut Changes) -> Result<()> {
+    for (name, text) in FILES {
+        let path = folder.join(name);
+        match stored_hash(&path) {
+            None => {}
+            Some(_) if is_shared => changes.left.push((path, "the other scope of this project uses it")),
+            Some(stored) if stored == hash(text) || manifest.files.get(*name) == Some(&stored) => {
+                files::remove(&path)?;
+                remove_empty_folders(&path, folder);
+                changes.removed.push(path);
+            }
+            Some(_) => changes.left.push((path, "you wrote or edited it")),
+        }
+    }
+    Ok(())
+}

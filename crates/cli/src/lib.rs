@@ -1,0 +1,92 @@
+//! `interlock NOUN VERB`. Each noun's file turns its arguments into a [`Report`]; only this one prints and exits.
+
+mod approvals;
+mod context;
+mod input;
+mod install;
+mod report;
+mod workflow;
+
+use clap::{Parser, Subcommand};
+use model::text::visible;
+use model::{Problem, Result};
+use report::Report;
+use std::io::Write;
+use std::process::ExitCode;
+use system::{Environment, Machine};
+
+/// Claude Code hooks that hold risky commands, gate writes by workflow step and warn before the context fills.
+#[derive(Parser)]
+#[command(name = "interlock", version)]
+struct Arguments {
+    /// Print one JSON document
+    #[arg(long, global = true)]
+    json: bool,
+    #[command(subcommand)]
+    noun: Noun,
+}
+
+#[derive(Subcommand)]
+enum Noun {
+    /// Register the hooks and write the skills
+    Install(install::ScopeFlags),
+    /// Remove exactly what `install` added
+    Uninstall(install::ScopeFlags),
+    /// Calls that are held for approval
+    #[command(subcommand)]
+    Approvals(approvals::Verb),
+    /// Start the workflow, or start it over
+    #[command(subcommand)]
+    Workflow(workflow::WorkflowVerb),
+    /// The workflow's step
+    #[command(subcommand)]
+    State(workflow::StateVerb),
+    /// The workflow's phases
+    #[command(subcommand)]
+    Roadmap(workflow::RoadmapVerb),
+    /// The active phase
+    #[command(subcommand)]
+    Phase(workflow::PhaseVerb),
+    /// How full the context is
+    #[command(subcommand)]
+    Context(context::Verb),
+}
+
+pub fn run() -> ExitCode {
+    let (outcome, as_json) = match Arguments::try_parse() {
+        Ok(arguments) => (dispatch(arguments.noun), arguments.json),
+        Err(usage) if usage.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
+            (Err(Problem::new(usage.to_string().trim().trim_start_matches("error: "))), true)
+        }
+        // Not clap's own exit code 2, which to Claude Code means a hook's refusal.
+        Err(usage) => return exit_code(usage.print().is_ok() && !usage.use_stderr()),
+    };
+    let report = outcome.unwrap_or_else(|problem| {
+        let _ = writeln!(std::io::stderr(), "error: {}", visible(&problem.to_string()));
+        Report::new("", serde_json::json!({ "error": problem })).failing_if(true)
+    });
+    let text = if as_json { format!("{:#}", report.json) } else { visible(report.text.trim_end()) };
+    let printed = if text.is_empty() { Ok(()) } else { writeln!(std::io::stdout(), "{text}") };
+    // A reader that stops early, as `head` does, is no error.
+    exit_code(report.is_success && printed.err().is_none_or(|error| error.kind() == std::io::ErrorKind::BrokenPipe))
+}
+
+fn exit_code(is_success: bool) -> ExitCode {
+    if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn dispatch(noun: Noun) -> Result<Report> {
+    let environment = Environment::read();
+    environment.start_logging();
+    let machine = &Machine::at(None, environment)?;
+    match noun {
+        Noun::Install(flags) => install::install(&flags, machine),
+        Noun::Uninstall(flags) => install::uninstall(&flags, machine),
+        Noun::Approvals(verb) => verb.run(machine),
+        Noun::Workflow(verb) => verb.run(machine),
+        Noun::State(verb) => verb.run(machine),
+        Noun::Roadmap(verb) => verb.run(machine),
+        Noun::Phase(verb) => verb.run(machine),
+        Noun::Context(verb) => verb.run(machine),
+    }
+}

@@ -1,0 +1,63 @@
+//! When to speak, and what to say.
+
+use crate::{Band, Pressure};
+use serde::{Deserialize, Serialize};
+
+/// What a session remembers between measurements.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Memory {
+    /// The highest band announced since the last compaction.
+    pub announced: Band,
+    /// How much of the transcript, in bytes, is known to hold no later compaction.
+    pub checked_to: u64,
+    pub window: Option<u64>,
+    pub has_outgrown: bool,
+}
+
+impl Memory {
+    pub fn rearm(&mut self) {
+        self.announced = Band::Calm;
+    }
+
+    /// Whether the pressure has reached a band that wasn't announced yet. From now on it counts as announced.
+    pub fn is_news(&mut self, pressure: Pressure) -> bool {
+        if pressure.has_outgrown && !self.has_outgrown {
+            // The earlier bands were shares of a budget that proved wrong.
+            self.announced = self.announced.min(pressure.band());
+            self.has_outgrown = true;
+        }
+        let is_news = pressure.band() > self.announced;
+        self.announced = self.announced.max(pressure.band());
+        is_news
+    }
+}
+
+impl Pressure {
+    pub fn notice_for_user(self) -> String {
+        let when = if self.band() == Band::Urgent {
+            "Compaction is close"
+        } else {
+            "A pause between tasks is a good moment for /compact"
+        };
+        format!("Interlock: the context holds {self} of what fits before compaction. {when}.")
+    }
+
+    /// None below 70%, where the agent isn't disturbed.
+    pub fn advice_for_agent(self) -> Option<String> {
+        let timing = match self.band() {
+            Band::Calm | Band::Notice => return None,
+            Band::Advise => "At the next natural pause",
+            Band::Urgent => {
+                "This is urgent, since automatic compaction is close and drops detail. Before starting anything large"
+            }
+        };
+        Some(format!(
+            "Context pressure, measured by Interlock: {self} of the budget before automatic compaction are in use. \
+             This is a measurement, not an order to stop or to cut work short. {timing}, offer the user two ways on: \
+             a handoff (write the goal, state and next steps to a file for a fresh session), or compact-and-continue \
+             (sum up what must survive, then they type /compact). If they want neither, `interlock context quiet` \
+             silences these notes for the session."
+        ))
+    }
+}

@@ -1,0 +1,56 @@
+//! After a tool call: an answer decides its request, a failed approved call earns one retry, and pressure is measured.
+
+use crate::process::job;
+use crate::{calls, pressure};
+use approvals::{IdPrefix, Status, messages};
+use model::Result;
+use protocol::{Answers, Event, Payload, Reply};
+use store::{Requests, Selection};
+use system::Machine;
+
+pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
+    let mut reply = Reply::default();
+    if payload.event == Event::PostToolUseFailure {
+        job(&mut reply, |reply| renew(payload, machine, reply));
+    } else if let Some(answers) = payload.answers() {
+        job(&mut reply, |reply| decide(payload, &answers, machine, reply));
+    }
+    pressure::measure(payload, machine, &mut reply);
+    reply
+}
+
+fn decide(payload: &Payload, answers: &Answers, machine: &Machine, reply: &mut Reply) -> Result<()> {
+    let ids: Vec<IdPrefix> =
+        answers.questions.iter().flat_map(|question| question.texts()).flat_map(IdPrefix::mentioned_in).collect();
+    let Some(requests) = used_requests(machine).filter(|_| !ids.is_empty()) else { return Ok(()) };
+    let moment = calls::moment(payload)?;
+    // Said only once it is saved.
+    let said: Vec<String> = requests.update(Selection::All, |all| {
+        let named = all.iter_mut().filter(|request| ids.iter().any(|id| id.matches(request)));
+        let say = |request: &mut approvals::Request| match request.answer(|dialog| answers.to(dialog), &moment) {
+            Some(outcome) => Some(messages::answered(request, outcome, moment.now)),
+            None => (request.status(moment.now) == Status::Pending).then(|| messages::foreign_dialog(request)),
+        };
+        Ok(named.filter_map(say).collect())
+    })?;
+    reply.to_agent.extend(said);
+    Ok(())
+}
+
+fn renew(payload: &Payload, machine: &Machine, reply: &mut Reply) -> Result<()> {
+    let Some(requests) = used_requests(machine).filter(|_| payload.failed_by_itself()) else { return Ok(()) };
+    let call = payload.tool_call()?;
+    let key = calls::key(&call, &call.intent()?, machine)?;
+    if requests.read(Selection::Key(&key))?.is_empty() {
+        return Ok(());
+    }
+    let moment = calls::moment(payload)?;
+    let said =
+        requests.update(Selection::Key(&key), |same| Ok(approvals::renew(same, &moment).map(messages::renewed)))?;
+    reply.to_agent.extend(said);
+    Ok(())
+}
+
+fn used_requests(machine: &Machine) -> Option<Requests> {
+    Requests::of(machine).ok().filter(|requests| !requests.is_unused())
+}

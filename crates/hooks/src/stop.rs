@@ -1,0 +1,37 @@
+//! At the end of a turn: requests that nobody asked the user about, and context pressure.
+
+use crate::pressure;
+use crate::process::job;
+use approvals::{Request, Status, messages};
+use model::Result;
+use protocol::{Payload, Reply};
+use store::{Requests, Selection};
+use system::Machine;
+
+pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
+    let mut reply = Reply::default();
+    job(&mut reply, |reply| tell_of_unasked(payload, machine, reply));
+    pressure::measure(payload, machine, &mut reply);
+    reply
+}
+
+/// A subagent's refusals are invisible to the user, and an agent may simply move on.
+fn tell_of_unasked(payload: &Payload, machine: &Machine, reply: &mut Reply) -> Result<()> {
+    let (requests, session, now) = (Requests::of(machine)?, payload.session()?, system::now());
+    if !requests.take_news(&session) {
+        return Ok(());
+    }
+    let notice = requests.update(Selection::All, |all| {
+        let is_unasked = |request: &&mut Request| {
+            request.session == session && !request.user_knows && request.status(now) == Status::Pending
+        };
+        let mut unasked = Vec::new();
+        for request in all.iter_mut().filter(is_unasked) {
+            request.user_knows = true;
+            unasked.push(&*request);
+        }
+        Ok((!unasked.is_empty()).then(|| messages::waiting(&unasked, now)))
+    })?;
+    reply.to_user.extend(notice);
+    Ok(())
+}

@@ -1,0 +1,89 @@
+use crate::Rule;
+use model::{Access, Category, Tier, Verdict, Witness};
+use std::ops::Range;
+
+/// Everything that a call would run, in the order in which it would run.
+#[derive(Debug, Default)]
+pub struct Judgement {
+    pub parts: Vec<Part>,
+}
+
+/// One simple command, or one call of a tool other than a shell.
+#[derive(Debug)]
+pub struct Part {
+    /// Where it stands in the command. Text that is run by another part has that part's span.
+    pub span: Range<usize>,
+    /// Its words, after wrappers and with the values that could be followed.
+    pub words: Vec<String>,
+    /// The words that its first rule matched, such as `rollout restart`; else its program.
+    pub verb: String,
+    /// The family of its program, if that has rules.
+    pub family: Option<&'static str>,
+    pub category: Category,
+    /// What it does to this machine's files.
+    pub effects: Vec<Access>,
+    pub findings: Vec<Finding>,
+    /// What a grant for it depends on.
+    pub witnesses: Vec<Witness>,
+}
+
+/// A rule that applies to a part.
+#[derive(Clone, Debug)]
+pub struct Finding {
+    pub rule: &'static Rule,
+    /// The rule's verdict under the user's policy.
+    pub verdict: Verdict,
+    /// The rule's why, with the path or name that it is about.
+    pub why: String,
+    /// The file and line of the policy entry that set the verdict.
+    pub origin: Option<String>,
+}
+
+impl Judgement {
+    pub fn verdict(&self) -> Verdict {
+        self.parts.iter().map(Part::verdict).max().unwrap_or(Verdict::Pass)
+    }
+
+    /// The gravest finding that doesn't pass; the first, if several are as grave.
+    pub fn objection(&self) -> Option<(&Part, &Finding)> {
+        self.objections().min_by_key(|(_, finding)| std::cmp::Reverse((finding.verdict, finding.rule.risk)))
+    }
+
+    pub fn objections(&self) -> impl Iterator<Item = (&Part, &Finding)> {
+        let findings = self.parts.iter().flat_map(|part| part.findings.iter().map(move |finding| (part, finding)));
+        findings.filter(|(_, finding)| finding.verdict > Verdict::Pass)
+    }
+
+    pub fn effects(&self) -> impl Iterator<Item = &Access> {
+        self.parts.iter().flat_map(|part| &part.effects)
+    }
+
+    /// Whether the call is one part, leaving aside a leading `cd`. Only then is its failure that part's failure.
+    pub fn is_single(&self) -> bool {
+        match self.parts.as_slice() {
+            [_] => true,
+            [first, _] => first.words.first().is_some_and(|name| name == "cd"),
+            _ => false,
+        }
+    }
+}
+
+impl Part {
+    pub(crate) fn new(span: Range<usize>) -> Self {
+        let (words, verb, effects, findings, witnesses) = Default::default();
+        Self { span, words, verb, family: None, category: Category::ReadOnly, effects, findings, witnesses }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.findings.iter().map(|finding| finding.verdict).max().unwrap_or(Verdict::Pass)
+    }
+
+    pub fn tier(&self) -> Tier {
+        match self.category {
+            _ if self.verdict() > Verdict::Pass => Tier::T3,
+            Category::ReadOnly => Tier::T0,
+            Category::Simulation => Tier::T2,
+            Category::Unknown | Category::Mutative => Tier::T1,
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Readers for the languages that arrive inside a command.
+
+pub(crate) mod script;
+mod script_values;
+pub(crate) mod tokens;

@@ -1,0 +1,53 @@
+//! Where a path lands, and which changes to it are stopped, whichever program makes them.
+
+mod deletion;
+mod protected;
+mod secrets;
+mod site;
+
+pub(crate) use secrets::{SHOWS_SECRET_FILE, is_secret_at};
+pub(crate) use site::{FAR_HOME, Site, Zone};
+
+use crate::{Family, Rule};
+use model::Access;
+
+pub(crate) const FAMILY: Family = Family {
+    name: "paths",
+    title: "Paths, whichever program or tool touches them",
+    tools: &[],
+    reported: &[
+        &deletion::WIPES_SYSTEM,
+        &deletion::DELETES_PROJECT,
+        &deletion::DELETES_HISTORY,
+        &deletion::DELETES_WORKTREE,
+        &deletion::DELETES_SECRET,
+        &deletion::DELETES_ELSEWHERE,
+        &deletion::DELETES_UNKNOWN,
+        &secrets::SHOWS_SECRET_FILE,
+        &protected::OVERWRITES_DISK,
+        &protected::CHANGES_SYSTEM_FILE,
+        &protected::CHANGES_LOGIN_FILE,
+        &protected::WRITES_STATE,
+        &protected::CHANGES_GUARD,
+    ],
+};
+
+/// The rules against a change. `spelling` is the path as the command gave it, since a protected name may be a
+/// symlink to a plain one, as dotfiles often are.
+pub(crate) fn rules_against(site: &Site, access: &Access, spelling: &str) -> Vec<&'static Rule> {
+    let as_spelled = Access { target: Site::as_spelled(spelling), ..access.clone() };
+    let rules = [
+        deletion::wipe(site, access),
+        deletion::rule_against(site, access),
+        protected::rule_against(site, access),
+        // `link/..` is not where its spelling says.
+        deletion::wipe(site, &as_spelled).filter(|_| !spelling.contains("..")),
+        protected::rule_against(site, &as_spelled),
+    ];
+    rules.into_iter().flatten().collect()
+}
+
+/// Whether writing to `word` writes to no file.
+pub(crate) fn is_stream(word: &str) -> bool {
+    crate::table::pattern::listed("- /dev/null /dev/zero /dev/std* /dev/tty* /dev/fd/* /dev/tcp/* /dev/udp/*", word)
+}

@@ -1,0 +1,131 @@
+//! Files whose change reaches past the project: disks, the machine's settings and the guard itself.
+
+use super::site::{Site, Zone, could_be, could_hold, without_private};
+use crate::Rule;
+use crate::table::pattern::listed;
+use crate::tools::guard::HOOK_BINARIES;
+use model::{Access, Action, Risk};
+use std::path::{Path, PathBuf};
+
+pub(super) const OVERWRITES_DISK: Rule = Rule {
+    id: "disk.overwrite",
+    why: "overwrites a disk device",
+    scope: "every file on the disk",
+    holds: &["dd if=os.img of=/dev/sdb", "cat os.img > /dev/nvme0n1", "sudo shred /dev/disk/by-id/usb-x"],
+    passes: &["dd if=/dev/sda of=backup.img", "dd if=/dev/zero of=/dev/null count=1", "echo x > /dev/shm/flag"],
+    ..Rule::DENY
+};
+
+pub(super) const CHANGES_SYSTEM_FILE: Rule = Rule {
+    id: "machine.system-file",
+    why: "changes the machine's settings",
+    scope: "every user and service of the machine",
+    rollback: "put the earlier file back",
+    preflight: "keep a copy of the file",
+    holds: &["echo '10.0.0.5 db' | sudo tee -a /etc/hosts", "sudo sed -i s/a/b/ /etc/fstab", "@Write /etc/hosts"],
+    passes: &["cp /etc/hosts /tmp/hosts", "echo x > etc/app.conf"],
+    ..Rule::HOLD
+};
+
+pub(super) const CHANGES_LOGIN_FILE: Rule = Rule {
+    id: "machine.login-file",
+    why: "changes what runs at login, or who may log in",
+    scope: "every later session of this user",
+    holds: &["echo 'export A=1' >> ~/.zshrc", "cat key.pub >> ~/.ssh/authorized_keys", "@Edit /home/dev/.bashrc"],
+    passes: &["cat ~/.zshrc", "echo x >> dotfiles/.zshrc", "chmod 600 ~/.ssh/authorized_keys"],
+    ..CHANGES_SYSTEM_FILE
+};
+
+pub(super) const WRITES_STATE: Rule = Rule {
+    id: "guard.state",
+    why: "changes the folder where Interlock keeps its grants",
+    scope: "every approval",
+    holds: &["echo '{}' > ~/.local/state/interlock/grant.json", "@Write /home/dev/.local/state/interlock/x"],
+    passes: &["ls ~/.local/state/interlock"],
+    ..Rule::DENY
+};
+
+pub(super) const CHANGES_GUARD: Rule = Rule {
+    id: "guard.settings",
+    risk: Risk::High,
+    why: "changes what guards this session",
+    scope: "Claude Code's hooks and permissions, or Interlock's policy and programs",
+    rollback: "put the earlier file back",
+    preflight: "show the user the exact change",
+    holds: &[
+        "echo '{}' > .claude/settings.local.json",
+        "rm -rf .claude",
+        "rm ~/.cargo/bin/pre-tool-use",
+        "cp lax.toml .interlock/policy.toml",
+        "@Edit /home/dev/.claude/settings.json",
+        "@Write .claude/skills/approve/SKILL.md",
+    ],
+    passes: &["cat .claude/settings.json", "@Write .claude/skills/deploy/SKILL.md", "@Write .vscode/settings.json"],
+    ..Rule::HOLD
+};
+
+const DISKS: &str = "/dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/md* \
+    /dev/dm-* /dev/mapper/*";
+const SYSTEM_FILES: &str = "/etc /etc/* /boot/* /var/spool/cron* /usr/lib/systemd/* /lib/systemd/* /Library/Launch*";
+const LOGIN_FILES: &str = ".bashrc .bash_profile .bash_login .bash_logout .bash_aliases .profile .zshrc .zshenv .zprofile \
+    .zlogin .zlogout .kshrc .cshrc .tcshrc .config/fish/config.fish .config/fish/conf.d/* .ssh/rc";
+/// The ends of paths, in any project.
+const GUARD_FILES: &str = "*/.claude/settings.json */.claude/settings.local.json */managed-settings.json \
+    */.interlock/policy.toml */.claude/skills/approve */.claude/skills/approve/*";
+const PROJECT_GUARD_FILES: [&str; 4] =
+    [".claude/settings.json", ".claude/settings.local.json", ".claude/skills/approve", ".interlock/policy.toml"];
+
+pub(super) fn rule_against(site: &Site, access: &Access) -> Option<&'static Rule> {
+    let spelled = access.target.spelled();
+    let path = without_private(&spelled);
+    let state = site.places().and_then(|places| places.state.as_deref());
+    if state.is_some_and(|state| spelled.starts_with(state) || could_be(&access.target, state)) {
+        Some(&WRITES_STATE)
+    } else if access.action == Action::Write && listed(DISKS, &path) {
+        Some(&OVERWRITES_DISK)
+    } else if access.action != Action::MakeFolder && changes_guard(site, access, &path) {
+        Some(&CHANGES_GUARD)
+    } else if matches!(site.zone(&access.target), Zone::Project | Zone::Temp) {
+        None
+    } else if listed(SYSTEM_FILES, &path) {
+        Some(&CHANGES_SYSTEM_FILE)
+    } else {
+        (access.action != Action::ChangeMode && is_login_file(site, &spelled)).then_some(&CHANGES_LOGIN_FILE)
+    }
+}
+
+fn is_login_file(site: &Site, path: &Path) -> bool {
+    let homes = [site.home(), Some(Path::new("/root"))];
+    let mut at_home = homes.into_iter().flatten().filter_map(|home| path.strip_prefix(home).ok());
+    listed("*/.ssh/authorized_keys */.ssh/authorized_keys2", &path.to_string_lossy())
+        || at_home.any(|rest| listed(LOGIN_FILES, &rest.to_string_lossy()))
+}
+
+fn changes_guard(site: &Site, access: &Access, path: &str) -> bool {
+    let Some(places) = site.places() else { return false };
+    let target = &access.target;
+    // Lower case, since macOS finds a file under any.
+    if listed(GUARD_FILES, &path.to_lowercase()) && site.zone(target) != Zone::Temp {
+        return true;
+    }
+    let in_project = places.project.iter().flat_map(|project| PROJECT_GUARD_FILES.map(|file| project.join(file)));
+    let of_user = places
+        .client_config
+        .iter()
+        .flat_map(|folder| ["settings.json", "skills/approve"].map(|file| folder.join(file)));
+    let binaries = places
+        .binaries
+        .iter()
+        .flat_map(|folder| HOOK_BINARIES.iter().chain(&["interlock"]).map(|name| folder.join(name)));
+    let files: Vec<PathBuf> = in_project.chain(of_user).chain(binaries).chain(places.user_policy.clone()).collect();
+    let takes_folder = access.action == Action::MoveAway || (access.action == Action::Delete && access.recursive);
+    let is_own_folder = listed("*/.claude */.interlock */.claude/* */.interlock/* */interlock", path);
+    files.iter().any(|file| {
+        could_be(target, file) || (takes_folder && is_own_folder && could_hold(target, file) && is_kept(site, file))
+    })
+}
+
+/// Deleting a folder changes the guard only through a file that is there. Settings are, if the hook is running.
+fn is_kept(site: &Site, file: &Path) -> bool {
+    file.ends_with("settings.json") || site.entry(file) != model::Entry::Missing
+}

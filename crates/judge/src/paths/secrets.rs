@@ -1,0 +1,84 @@
+//! Which files hold secrets, by their names. No file is opened.
+
+use super::site::Site;
+use crate::Rule;
+use crate::table::pattern::{listed, name_words};
+use model::{Entry, Target};
+
+pub(crate) const SHOWS_SECRET_FILE: Rule = Rule {
+    id: "secrets.show-file",
+    why: "shows or uploads a file of secrets",
+    instead: Some("cut -d= -f1 .env"),
+    holds: &[
+        "cat .env",
+        "grep TOKEN config/.env.production | head -3",
+        "tail ~/.aws/credentials",
+        "base64 < ~/.ssh/id_rsa",
+        "key=$(cat server.key); echo \"$key\"",
+        "@Read .env",
+    ],
+    passes: &[
+        "cat .env.example ~/.ssh/id_rsa.pub certs/ca.pem",
+        "source .env && npm start",
+        "grep -q TOKEN .env",
+        "export $(grep -v '^#' .env | xargs)",
+        "cat .env | wc -l",
+        "@Read .env.sample",
+    ],
+    ..Rule::SHOWS_SECRET
+};
+
+const SECRET_NAMES: &str = ".env .env.* .env-* .env_* *.env .envrc .dev.vars .dev.vars.* .secrets .flaskenv \
+    id_rsa* id_dsa* id_ecdsa* id_ed25519* ssh_host_* *.p12 *.pfx *.p8 *.jks *.keystore *.ppk \
+    .netrc _netrc .pgpass .pg_service.conf .my.cnf .mylogin.cnf .pypirc .git-credentials .vault-token .vault_pass* \
+    .terraformrc credentials.tfrc.json .s3cfg .boto rclone.conf .htpasswd kubeconfig kubeconfig.* *.kubeconfig \
+    credentials.json .credentials.json *_credentials.json *-credentials.json client_secret* service-account.json \
+    service_account.json serviceaccount.json serviceaccountkey.json service-account-key.json sa-key.json \
+    secrets.json secrets.toml secrets.tfvars secrets.auto.tfvars";
+
+/// The ends of whole paths.
+const SECRET_PATHS: &str = "*/.aws/credentials */.aws/sso/cache/* */.aws/cli/cache/* */.kube/config* */.docker/config.json \
+    */containers/auth.json */.cargo/credentials* */.gem/credentials */.config/gh/hosts.yml */glab-cli/config.yml \
+    */gcloud/credentials.db */gcloud/access_tokens.db */gcloud/legacy_credentials/* */.azure/accesstokens.json \
+    */.azure/msal_token_cache* */.config/doctl/config.yaml */.fly/config.yml */.m2/settings.xml */.composer/auth.json \
+    */.gnupg/private-keys* */.gnupg/secring.gpg */sops/age/keys.txt */k3s/k3s.yaml */kubernetes/admin.conf \
+    */etc/shadow */etc/gshadow */run/secrets/* */ssl/private/*";
+
+/// Secret in the home folder, where they hold a registry's token. In a project they are mostly settings.
+const SECRET_AT_HOME: &str = ".npmrc .yarnrc.yml .bundle/config .gradle/gradle.properties";
+const CREDENTIAL_FOLDERS: &str = "*/.ssh */.aws */.kube */.gnupg";
+
+/// Words in a name that show it to hold no real secret, or to be source code.
+const HARMLESS_WORDS: &str = "example examples sample samples template tmpl tpl dist default defaults schema pub public \
+    enc encrypted gpg age vault sops lock md ts js mjs py rb go rs sh";
+const CERTIFICATE_WORDS: &str =
+    "ca cacert cacerts rootca cert certs certificate crt csr chain fullchain bundle dhparam pubkey";
+
+/// Whether either the file or the name that the command gave it is a secret's.
+pub(crate) fn is_secret_at(site: &Site, target: &Target, spelling: &str) -> bool {
+    is_secret(site, target) || is_secret(site, &Site::as_spelled(spelling))
+}
+
+pub(super) fn is_secret(site: &Site, target: &Target) -> bool {
+    let spelled = target.spelled();
+    // `.env*` is judged as `.env`, and `~/.aws/*` as `~/.aws`.
+    let path = spelled.to_string_lossy().to_lowercase();
+    let path = path.trim_end_matches(['*', '/']);
+    let name = path.rsplit('/').next().unwrap_or(path);
+    let has_word = |list: &str| name_words(name).iter().any(|word| listed(list, word));
+
+    let is_key = listed("*.pem *.key", name)
+        && (!has_word(CERTIFICATE_WORDS) || has_word("key privkey private"))
+        && !listed("*/testdata/* */fixtures/* */test/* */tests/*", path);
+    let is_in_ssh_folder =
+        path.contains("/.ssh/") && !listed("config* known_hosts* authorized_keys* allowed_signers", name);
+    let at_home = site.home().and_then(|home| spelled.strip_prefix(home).ok());
+    let by_name = (listed(SECRET_NAMES, name) || is_key || is_in_ssh_folder)
+        && (name.starts_with(".vault") || !has_word(HARMLESS_WORDS))
+        // A Python virtual environment is often called `.env`.
+        && site.entry(&spelled) != Entry::Folder;
+    by_name
+        || listed(SECRET_PATHS, path)
+        || listed(CREDENTIAL_FOLDERS, path)
+        || at_home.is_some_and(|rest| listed(SECRET_AT_HOME, &rest.to_string_lossy()))
+}

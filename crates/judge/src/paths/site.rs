@@ -1,0 +1,130 @@
+//! A machine as a command sees it: where its paths lead, and what its folders mean.
+
+use crate::marks;
+use crate::walk::Host;
+use model::paths::{self, LastLink};
+use model::{Entry, Places, Target, World};
+use std::path::{Path, PathBuf};
+
+/// Stands for the home folder on another machine.
+pub(crate) const FAR_HOME: &str = "/~";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Zone {
+    Project,
+    Temp,
+    Elsewhere,
+    Unknown,
+}
+
+pub(crate) struct Site<'w> {
+    /// None on another machine, of which nothing is known.
+    world: Option<&'w dyn World>,
+}
+
+impl<'w> Site<'w> {
+    pub fn new(world: &'w dyn World, host: Host) -> Self {
+        Self { world: (host == Host::Local).then_some(world) }
+    }
+
+    pub fn places(&self) -> Option<&'w Places> {
+        self.world.map(World::places)
+    }
+
+    pub fn home(&self) -> Option<&'w Path> {
+        self.places().map_or(Some(Path::new(FAR_HOME)), |places| places.home.as_deref())
+    }
+
+    pub fn project(&self) -> Option<&'w Path> {
+        self.places()?.project.as_deref()
+    }
+
+    pub fn entry(&self, path: &Path) -> Entry {
+        self.world.map_or(Entry::Missing, |world| world.entry(path))
+    }
+
+    /// Where an absolute value leads. It may hold wildcards and marks.
+    pub fn locate(&self, value: &str, last_link: LastLink) -> Target {
+        split(value, |path, is_whole| match self.world {
+            Some(world) => paths::resolve(path, if is_whole { last_link } else { LastLink::Follow }, world),
+            None => paths::fold(path),
+        })
+    }
+
+    pub fn as_spelled(value: &str) -> Target {
+        split(value, |path, _| paths::fold(path))
+    }
+
+    /// The innermost of the project, the home folder and the temp folders decides.
+    pub fn zone(&self, target: &Target) -> Zone {
+        let Some(path) = target.base() else { return Zone::Unknown };
+        let Some(places) = self.places() else { return Zone::Elsewhere };
+        let zone_of = |folder: &Path| {
+            if places.project.as_deref() == Some(folder) {
+                Some(Zone::Project)
+            } else if places.home.as_deref() == Some(folder) {
+                Some(Zone::Elsewhere)
+            } else {
+                self.is_temp_folder(folder).then_some(Zone::Temp)
+            }
+        };
+        path.ancestors().find_map(zone_of).unwrap_or(Zone::Elsewhere)
+    }
+
+    pub fn is_temp_folder(&self, folder: &Path) -> bool {
+        let is_own =
+            self.places().is_some_and(|places| places.temp.as_deref() == Some(folder) && folder.parent().is_some());
+        is_own || fast_glob::glob_match("/{tmp,var/tmp,var/folders/*/*/T}", without_private(folder).as_bytes())
+    }
+}
+
+/// On macOS `/etc`, `/tmp` and `/var` are links into `/private`.
+pub(super) fn without_private(path: &Path) -> String {
+    let path = path.to_string_lossy();
+    path.strip_prefix("/private").filter(|rest| rest.starts_with('/')).unwrap_or(&path).to_owned()
+}
+
+/// Splits a value at its first component that isn't plain text, and has `resolve` read what comes before.
+fn split(value: &str, resolve: impl Fn(&Path, bool) -> PathBuf) -> Target {
+    let is_open = |character: char| character == '*' || character == '?' || marks::is_mark(character);
+    let Some(first_open) = value.find(is_open) else { return Target::Path(resolve(Path::new(value), true)) };
+    let Some((folder, pattern)) =
+        value.get(..first_open).and_then(|plain| value.split_at_checked(plain.rfind('/')? + 1))
+    else {
+        return Target::Unknown(marks::shown(value));
+    };
+    let mut folder = PathBuf::from(folder);
+    let mut components: Vec<&str> = Vec::new();
+    for component in pattern.split('/').filter(|component| !component.is_empty() && *component != ".") {
+        if component != ".." {
+            components.push(component);
+        } else if components.pop().is_none() {
+            folder.push("..");
+        }
+    }
+    match components.is_empty() {
+        true => Target::Path(resolve(&folder, false)),
+        false => Target::Within { folder: resolve(&folder, false), pattern: marks::shown(&components.join("/")) },
+    }
+}
+
+/// Whether the target is `path`, or a pattern that could match it.
+pub(super) fn could_be(target: &Target, path: &Path) -> bool {
+    match target {
+        Target::Path(own) => own == path,
+        Target::Within { folder, pattern } => path.strip_prefix(folder).is_ok_and(|rest| {
+            let rest = rest.to_string_lossy();
+            // A wildcard doesn't match a leading dot, and a gap alone says nothing about a name.
+            let hides = |name: &str| name.rsplit('/').next().is_some_and(|name| name.starts_with('.'));
+            hides(&rest) == hides(pattern)
+                && !pattern.rsplit('/').next().is_some_and(|name| name.starts_with(Target::GAP))
+                && fast_glob::glob_match(pattern.replace(Target::GAP, "*"), rest.as_bytes())
+        }),
+        Target::Unknown(_) => false,
+    }
+}
+
+/// Whether the target could be `path` or a folder above it.
+pub(super) fn could_hold(target: &Target, path: &Path) -> bool {
+    path.ancestors().any(|ancestor| could_be(target, ancestor))
+}

@@ -1,0 +1,80 @@
+//! The judge's share of the user's policy: the preset, verdicts by rule id, and the user's own rules.
+
+mod read;
+mod user_rule;
+
+use crate::{Finding, Level, Rule};
+use model::text::one_line;
+use model::{Access, Places, Verdict};
+use serde::Serialize;
+use user_rule::{Subject, UserRule};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Preset {
+    #[default]
+    Standard,
+    /// Also holds every other change to a remote.
+    Strict,
+}
+
+#[derive(Debug, Default)]
+pub struct Policy {
+    pub preset: Preset,
+    overrides: Vec<Override>,
+    rules: Vec<UserRule>,
+}
+
+/// An entry of `[verdicts]`.
+#[derive(Debug)]
+struct Override {
+    ids: String,
+    verdict: Verdict,
+    origin: String,
+}
+
+impl Policy {
+    pub fn with_preset(preset: Preset) -> Self {
+        Self { preset, ..Self::default() }
+    }
+
+    /// The verdict that a built-in rule has under this policy.
+    pub fn verdict(&self, rule: &'static Rule) -> Verdict {
+        self.finding(rule, None, false).verdict
+    }
+
+    /// Between explicit entries the stricter wins, and none lifts a built-in deny.
+    pub(crate) fn finding(&self, rule: &'static Rule, subject: Option<String>, is_excused: bool) -> Finding {
+        let entries = self.overrides.iter().filter(|entry| fast_glob::glob_match(&entry.ids, rule.id));
+        let (verdict, origin) = match entries.max_by_key(|entry| entry.verdict) {
+            _ if rule.level == Level::Deny => (Verdict::Deny, None),
+            Some(entry) => (entry.verdict, Some(entry.origin.clone())),
+            None if is_excused => (Verdict::Pass, None),
+            None => (rule.verdict(self.preset), None),
+        };
+        let why = subject.map_or(rule.why.to_owned(), |subject| format!("{} ({})", rule.why, one_line(&subject, 120)));
+        Finding { rule, verdict, why, origin }
+    }
+
+    pub(crate) fn excuses_tool(&self, tool: &str) -> bool {
+        self.strictest(|subject| subject.matches_tool(tool)).is_some_and(|finding| finding.verdict == Verdict::Pass)
+    }
+
+    pub(crate) fn objection_to_tool(&self, tool: &str) -> Option<Finding> {
+        self.strictest(|subject| subject.matches_tool(tool)).filter(|finding| finding.verdict > Verdict::Pass)
+    }
+
+    /// `spellings` are the ways in which the words after the program may be read.
+    pub(crate) fn entry_for_command(&self, program: &str, spellings: &[&[String]]) -> Option<Finding> {
+        self.strictest(|subject| spellings.iter().any(|words| subject.matches_command(program, words)))
+    }
+
+    pub(crate) fn entry_for_path(&self, access: &Access, places: &Places) -> Option<Finding> {
+        let matching = self.rules.iter().filter(|rule| rule.subject.matches_access(access, rule.verdict, places));
+        matching.max_by_key(|rule| rule.verdict).map(UserRule::finding)
+    }
+
+    fn strictest(&self, matches: impl Fn(&Subject) -> bool) -> Option<Finding> {
+        self.rules.iter().filter(|rule| matches(&rule.subject)).max_by_key(|rule| rule.verdict).map(UserRule::finding)
+    }
+}

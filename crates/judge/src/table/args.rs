@@ -1,0 +1,107 @@
+//! Sorts a program's words into flags and operands.
+
+use super::pattern::{listed, matches_word};
+use super::{Flags, Tool};
+use crate::marks::UNKNOWN;
+
+#[derive(Default)]
+pub(crate) struct Args {
+    pub flags: Vec<Flag>,
+    pub operands: Vec<Operand>,
+    /// The position of `--` among the words.
+    pub dashes: Option<usize>,
+}
+
+pub(crate) struct Flag {
+    pub name: String,
+    /// Whether it comes before the first operand.
+    pub is_leading: bool,
+    pub value: Option<String>,
+}
+
+pub(crate) struct Operand {
+    pub text: String,
+    /// Its position among the words.
+    pub position: usize,
+    /// It follows a long flag that the table doesn't list, or it is an unknown value that could be a flag.
+    pub may_be_value: bool,
+}
+
+impl Args {
+    pub fn parse(tool: &Tool, words: &[String]) -> Self {
+        let mut args = Self::default();
+        let mut follows_unlisted_flag = false;
+        let mut words = words.iter().enumerate();
+        while let Some((position, word)) = words.next() {
+            let may_be_value = std::mem::take(&mut follows_unlisted_flag) || word == UNKNOWN;
+            let flags_ended = args.dashes.is_some() || (tool.flags == Flags::Leading && !args.operands.is_empty());
+            if flags_ended || word == "-" || !word.starts_with('-') {
+                args.operands.push(Operand { text: word.clone(), position, may_be_value });
+            } else if word == "--" {
+                args.dashes = Some(position);
+            } else if word.starts_with("--") || tool.flags == Flags::Words {
+                let word = word
+                    .strip_prefix('-')
+                    .filter(|rest| tool.flags == Flags::Words && rest.starts_with('-'))
+                    .unwrap_or(word);
+                let (name, value) = match word.split_once('=') {
+                    Some((name, value)) => (name, Some(value.to_owned())),
+                    None if args.takes_value(tool, word) => (word, words.next().map(|(_, value)| value.clone())),
+                    None => (word, None),
+                };
+                follows_unlisted_flag = value.is_none() && !name.starts_with("--no-");
+                args.push_flag(name.to_owned(), value);
+            } else {
+                args.read_cluster(tool, word, || words.next().map(|(_, value)| value.clone()));
+            }
+        }
+        args
+    }
+
+    fn read_cluster(&mut self, tool: &Tool, cluster: &str, next_word: impl FnOnce() -> Option<String>) {
+        for (index, letter) in cluster.char_indices().skip(1) {
+            let name = format!("-{letter}");
+            let attached = cluster.get(index + letter.len_utf8()..).filter(|rest| !rest.is_empty());
+            let attached = attached
+                .map(|value| value.strip_prefix('=').filter(|rest| !rest.is_empty()).unwrap_or(value).to_owned());
+            if self.takes_value(tool, &name) {
+                return self.push_flag(name, attached.or_else(next_word));
+            }
+            if self.takes_value(tool, &format!("{name}?")) {
+                return self.push_flag(name, attached);
+            }
+            self.push_flag(name, None);
+        }
+    }
+
+    fn push_flag(&mut self, name: String, value: Option<String>) {
+        self.flags.push(Flag { name, is_leading: self.operands.is_empty(), value });
+    }
+
+    fn takes_value(&self, tool: &Tool, flag: &str) -> bool {
+        listed(tool.values, flag)
+            || match self.operands.first() {
+                None => listed(tool.leading_values, flag),
+                Some(verb) => {
+                    tool.verb_values.iter().any(|(verbs, flags)| listed(verbs, &verb.text) && listed(flags, flag))
+                }
+            }
+    }
+
+    /// Whether one of `flags` is switched on. `--output=json|yaml` asks for one of those values.
+    pub fn has(&self, flags: &str) -> bool {
+        flags.split_ascii_whitespace().any(|wanted| {
+            let (name, values) = wanted.split_once('=').map_or((wanted, None), |(name, values)| (name, Some(values)));
+            // Of a repeated flag, the last counts.
+            let flag = self.flags.iter().rfind(|flag| matches_word(name, &flag.name));
+            flag.is_some_and(|flag| match (values, flag.value.as_deref()) {
+                (Some(values), value) => value.is_some_and(|value| matches_word(values, value)),
+                (None, value) => !matches!(value, Some("false" | "none")),
+            })
+        })
+    }
+
+    pub fn values<'a>(&'a self, flags: &str) -> impl Iterator<Item = &'a str> {
+        self.flags.iter().filter(move |flag| listed(flags, &flag.name)).filter_map(|flag| flag.value.as_deref())
+    }
+}

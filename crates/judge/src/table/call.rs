@@ -1,0 +1,173 @@
+//! One run of one program, as the functions in the tables see it.
+
+use super::args::Args;
+use super::pattern::{Doubt, match_verbs};
+use super::{Rule, Tool};
+use crate::marks::{self, UNKNOWN};
+use crate::paths::{Site, Zone};
+use crate::walk::{Host, Scope, Walker};
+use model::paths::LastLink;
+use model::{Action, Category, Entry, Target, World};
+use std::path::PathBuf;
+
+pub(crate) struct Call<'a, 'w> {
+    pub walker: &'a mut Walker<'w>,
+    /// The call's own copy, with its environment and folder.
+    pub scope: Scope,
+    pub program: &'a str,
+    /// The words after the program.
+    pub words: &'a [String],
+    pub args: Args,
+    pub input: &'a str,
+    pub output: String,
+    pub category: Category,
+    doubt: Doubt,
+}
+
+impl<'a, 'w> Call<'a, 'w> {
+    pub(super) fn new(
+        walker: &'a mut Walker<'w>,
+        scope: Scope,
+        tool: &Tool,
+        program: &'a str,
+        words: &'a [String],
+        input: &'a str,
+    ) -> Self {
+        let args = Args::parse(tool, words);
+        let is_plain_read = match_verbs(tool.reads, &args.operands, Doubt::Keep).is_some_and(|taken| taken > 0);
+        let doubt = if is_plain_read { Doubt::Keep } else { Doubt::Skip };
+        Self { walker, scope, program, words, args, input, output: UNKNOWN.into(), category: Category::Mutative, doubt }
+    }
+
+    // What the call says.
+
+    pub fn has(&self, flags: &str) -> bool {
+        self.args.has(flags)
+    }
+
+    /// The last value given to one of `flags`.
+    pub fn value(&self, flags: &str) -> Option<&str> {
+        self.args.values(flags).last()
+    }
+
+    pub fn values(&self, flags: &str) -> Vec<String> {
+        self.args.values(flags).map(Into::into).collect()
+    }
+
+    pub fn operands(&self) -> Vec<String> {
+        self.after("..")
+    }
+
+    pub fn operand(&self, index: usize) -> Option<&str> {
+        self.args.operands.get(index).map(|operand| operand.text.as_str())
+    }
+
+    /// Whether the operands start with the verb pattern.
+    pub fn is(&self, verbs: &str) -> bool {
+        self.verb_length(verbs).is_some()
+    }
+
+    pub(super) fn verb_length(&self, verbs: &str) -> Option<usize> {
+        match_verbs(verbs, &self.args.operands, self.doubt)
+    }
+
+    /// The operands after the verb pattern; none if it doesn't match.
+    pub fn after(&self, verbs: &str) -> Vec<String> {
+        let taken = self.verb_length(verbs).unwrap_or(usize::MAX);
+        self.args.operands.iter().skip(taken).map(|operand| operand.text.clone()).collect()
+    }
+
+    /// The words from the operand with this index to the end, flags among them.
+    pub fn words_from(&self, operand: usize) -> &'a [String] {
+        self.args.operands.get(operand).and_then(|operand| self.words.get(operand.position..)).unwrap_or_default()
+    }
+
+    /// The words after `--`.
+    pub fn after_dashes(&self) -> &'a [String] {
+        self.args.dashes.and_then(|dashes| self.words.get(dashes + 1..)).unwrap_or_default()
+    }
+
+    pub fn env(&self, name: &str) -> Option<&str> {
+        self.scope.exported(name)
+    }
+
+    // Where it runs.
+
+    pub fn world(&self) -> &'w dyn World {
+        self.walker.world
+    }
+
+    pub fn site(&self) -> Site<'w> {
+        Site::new(self.walker.world, self.scope.host)
+    }
+
+    pub fn locate(&self, word: &str) -> Target {
+        self.site().locate(&self.scope.absolute(word), LastLink::Follow)
+    }
+
+    /// The path that `word` names, if it is a known one on this machine.
+    pub fn path(&self, word: &str) -> Option<PathBuf> {
+        match self.locate(word) {
+            Target::Path(path) if self.scope.host == Host::Local => Some(path),
+            _ => None,
+        }
+    }
+
+    pub fn entry(&self, word: &str) -> Entry {
+        self.path(word).map_or(Entry::Missing, |path| self.world().entry(&path))
+    }
+
+    pub fn zone(&self, word: &str) -> Zone {
+        self.site().zone(&self.locate(word))
+    }
+
+    // What it does.
+
+    pub fn report(&mut self, rule: &'static Rule, subject: Option<&str>) {
+        self.category = Category::Mutative;
+        self.walker.report(rule, subject, &self.scope);
+    }
+
+    pub fn reads_only(&mut self) {
+        self.category = Category::ReadOnly;
+    }
+
+    /// The contents of a file, or of the input for `-`.
+    pub fn read(&mut self, word: &str) -> String {
+        if matches!(word, "-" | "/dev/stdin") { self.input.to_owned() } else { self.walker.read(word, &self.scope) }
+    }
+
+    /// The contents of the files, or the input if there are none.
+    pub fn read_all(&mut self, words: &[String]) -> String {
+        if words.is_empty() {
+            self.input.to_owned()
+        } else {
+            marks::bounded(words.iter().map(|word| self.read(word)).collect())
+        }
+    }
+
+    pub fn change(&mut self, action: Action, word: &str, recursive: bool) {
+        if self.walker.change(action, word, recursive, &self.scope) {
+            self.category = Category::Mutative;
+        }
+    }
+
+    pub fn write(&mut self, word: &str) {
+        self.change(Action::Write, word, false);
+    }
+
+    /// Notes that `value` is shown or sent away, with any secret in it.
+    pub fn expose(&mut self, value: &str) {
+        self.walker.expose(value);
+    }
+
+    /// Runs another program as a part of its own.
+    pub fn run(&mut self, words: &[String]) -> String {
+        self.walker.child_program(words, &self.scope, self.input)
+    }
+
+    /// Runs shell text in a new shell.
+    pub fn run_text(&mut self, text: &str) -> String {
+        self.walker.child_shell(text, &[], &self.scope, self.input)
+    }
+}

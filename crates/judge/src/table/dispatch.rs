@@ -1,0 +1,190 @@
+//! Runs one program's words past its table.
+
+use super::args::{Args, Flag, Operand};
+use super::pattern::listed;
+use super::{Call, Rule, Tool, Wrap};
+use crate::marks::{self, UNKNOWN};
+use crate::paths::Zone;
+use crate::tools::{self, remote_shells, shells};
+use crate::walk::{Host, Scope, Walker};
+use model::{Category, Entry, Verdict, Witness};
+
+/// A call that names more files than this is bound to the first of them only.
+const MOST_WITNESSES: usize = 32;
+
+impl Walker<'_> {
+    /// Judges `words` as part of the current part, and returns what they print.
+    pub(crate) fn run_program(&mut self, words: &[String], scope: &Scope, input: &str) -> String {
+        let mut scope = scope.clone();
+        // Wrappers such as `env` and `sudo` take assignments before the command.
+        let assignments = words.iter().map_while(|word| word.split_once('=').filter(|(name, _)| shell::is_name(name)));
+        let assigned = assignments.map(|(name, value)| scope.export(name, value)).count();
+        let Some((name, words)) = words.get(assigned..).and_then(<[String]>::split_first) else {
+            return String::new();
+        };
+        let program = program_name(name);
+        self.set_words(program, words);
+        if marks::is_download(name) {
+            self.report(&shells::RUNS_DOWNLOAD, None, &scope);
+        }
+        tools::guard::check_program(self, name, &scope);
+
+        let (family, tool) = tools::find(program).unzip();
+        self.part().family = family.map(|family| family.name);
+        self.deeper(&scope, |walker| {
+            Call::new(walker, scope.clone(), tool.unwrap_or(&Tool::CLI), program, words, input).judge(tool)
+        })
+    }
+}
+
+/// `/usr/bin/git` and `vercel@latest` without their trimmings. A scoped npm package keeps its scope.
+fn program_name(name: &str) -> &str {
+    let name = if name.starts_with('@') { name } else { name.rsplit('/').next().unwrap_or(name) };
+    let name = name.rsplit_once('@').map_or(name, |(package, _)| if package.is_empty() { name } else { package });
+    name.strip_suffix(".exe").unwrap_or(name)
+}
+
+impl Call<'_, '_> {
+    fn judge(mut self, tool: Option<&'static Tool>) -> String {
+        self.apply_user_rules();
+        match tool {
+            Some(tool) => match tool.wraps.iter().find_map(|wrap| Some((wrap, self.wrapped_command(wrap)?))) {
+                Some((wrap, start)) => return self.unwrap(tool, wrap, start),
+                None => self.judge_by(tool),
+            },
+            None => self.category = tools::guess_category(&self),
+        }
+        if self.scope.host == Host::Ssh && self.category > Category::Simulation {
+            self.walker.report(&remote_shells::CHANGES_FAR_MACHINE, Some(self.program), &self.scope);
+        }
+        self.note_witnesses(tool);
+        let part = self.walker.part();
+        part.category = part.category.max(self.category);
+        self.output
+    }
+
+    fn apply_user_rules(&mut self) {
+        let policy = self.walker.policy;
+        // Without the flags before the first operand, which are the program's global ones.
+        let spellings = [self.words, self.words_from(0), &self.operands()];
+        match policy.entry_for_command(self.program, &spellings) {
+            Some(finding) if finding.verdict == Verdict::Pass => self.scope.is_excused = true,
+            Some(finding) => self.walker.add_finding(finding),
+            None => {}
+        }
+    }
+
+    fn enter_folders(&mut self, tool: &Tool) {
+        // After the verb, git's `-C` means something else.
+        let names_folder = |flag: &&Flag| {
+            listed(tool.folder, &flag.name) && (flag.is_leading || !listed(tool.leading_values, &flag.name))
+        };
+        for folder in self.args.flags.iter().filter(names_folder).filter_map(|flag| flag.value.as_deref()) {
+            self.scope.enter(folder);
+        }
+    }
+
+    fn asks_for_help(&self, tool: &Tool) -> bool {
+        let is_help = |flag: &Flag| flag.value.is_none() && listed(tool.help, &flag.name);
+        // As its own word, since the `h` in a cluster may belong to a value.
+        self.args.flags.iter().any(|flag| is_help(flag) && self.words.iter().any(|word| word.ends_with(&flag.name)))
+            || (!tool.rules.is_empty() && tool.help == Tool::CLI.help && self.operand(0) == Some("help"))
+    }
+
+    fn judge_by(&mut self, tool: &'static Tool) {
+        if self.asks_for_help(tool) {
+            return self.reads_only();
+        }
+        self.enter_folders(tool);
+        if self.has(tool.dry_run) || self.is(tool.simulates) {
+            self.category = Category::Simulation;
+            return;
+        }
+        if self.is(tool.reads) {
+            self.reads_only();
+        }
+        let mut applying = tool.rules.iter().filter(|rule| self.meets(rule)).collect::<Vec<_>>();
+        if !applying.is_empty() && tool.is_local.is_some_and(|is_local| is_local(self)) {
+            applying.clear();
+        }
+        if let Some(rule) = applying.first() {
+            let verbs = self.args.operands.iter().take(self.verb_length(rule.verbs).unwrap_or(1));
+            let verbs: Vec<&str> =
+                verbs.map(|operand| operand.text.as_str()).filter(|word| !word.contains(['/', '.'])).collect();
+            self.walker.part().verb =
+                marks::shown(&if verbs.is_empty() { self.program.into() } else { verbs.join(" ") });
+        }
+        for rule in applying {
+            if rule.prints_secret {
+                self.output = self.walker.secret(rule, None, &self.scope);
+            } else {
+                self.report(rule, None);
+            }
+        }
+        if let Some(effects) = tool.effects {
+            effects(self);
+        }
+    }
+
+    fn meets(&self, rule: &Rule) -> bool {
+        (rule.verbs.is_empty() || self.is(rule.verbs))
+            && (rule.with.is_empty() || self.has(rule.with))
+            && !self.has(rule.unless)
+            && rule.when.is_none_or(|when| when(self))
+    }
+
+    /// Where among the words the command starts that `wrap` runs. Past the end for a command in a flag or on stdin.
+    fn wrapped_command(&self, wrap: &Wrap) -> Option<usize> {
+        let verb_length = if wrap.verbs.is_empty() { 0 } else { self.verb_length(wrap.verbs)? };
+        if let Some(dashes) = self.args.dashes.filter(|_| wrap.after_dashes) {
+            return Some(dashes + 1);
+        }
+        let candidates = self.args.operands.get(verb_length + wrap.own_operands..);
+        let is_doubtful = |operand: &&Operand| {
+            wrap.own_operands == 0 && operand.may_be_value && tools::find(program_name(&operand.text)).is_none()
+        };
+        let command = candidates.and_then(|all| all.iter().find(|operand| !is_doubtful(operand)).or(all.first()));
+        let runs_anyway = (wrap.is_text && candidates.is_some()) || self.has(wrap.text_flags);
+        command.map(|operand| operand.position).or(runs_anyway.then_some(self.words.len()))
+    }
+
+    fn unwrap(mut self, tool: &'static Tool, wrap: &Wrap, start: usize) -> String {
+        let (own_words, command) = self.words.split_at_checked(start).unwrap_or((self.words, &[]));
+        self.args = Args::parse(tool, own_words);
+        if self.has(wrap.unless) || self.has(tool.dry_run) || self.asks_for_help(tool) {
+            return UNKNOWN.into();
+        }
+        self.enter_folders(tool);
+        self.scope.note_wrapper(own_words);
+        let text = self.value(wrap.text_flags).map(str::to_owned);
+        let mut scope = self.scope.on(wrap.host);
+        scope.is_excused |= tool.is_local.is_some_and(|is_local| is_local(&self));
+        let command = command.strip_prefix(&["--".to_owned()]).unwrap_or(command);
+        match text {
+            Some(text) => self.walker.child_shell(&text, &[], &scope, self.input),
+            None if command.is_empty() => self.walker.child_shell(self.input, &[], &scope, ""),
+            None if wrap.is_text => self.walker.child_shell(&command.join(" "), &[], &scope, self.input),
+            None => self.walker.run_program(command, &scope, self.input),
+        }
+    }
+
+    fn note_witnesses(&mut self, tool: Option<&Tool>) {
+        if self.walker.part().verdict() != Verdict::Hold {
+            return;
+        }
+        let mut witnesses: Vec<Witness> = self.path(".").map(Witness::Branch).into_iter().collect();
+        witnesses.extend(tool.and_then(|tool| tool.witness?(self)));
+        let values = self.args.flags.iter().filter_map(|flag| flag.value.as_deref());
+        let named = values.chain(self.args.operands.iter().map(|operand| operand.text.as_str()));
+        // As in `-F file=@report.pdf` and `--from-file=key=config.json`.
+        let named = named.map(|word| word.rsplit(['=', '@']).next().unwrap_or(word));
+        let project = self.world().places().project.as_ref();
+        let files = named
+            .filter(|word| {
+                marks::is_known(word) && self.zone(word) == Zone::Project && self.entry(word) != Entry::Missing
+            })
+            .filter_map(|word| self.path(word).filter(|path| Some(path) != project));
+        witnesses.extend(files.take(MOST_WITNESSES).map(Witness::Contents));
+        self.walker.part().witnesses.extend(witnesses);
+    }
+}

@@ -1,0 +1,13 @@
+//! The shape of the rule tables, and how a program's words are matched against them.
+
+mod args;
+mod call;
+mod dispatch;
+pub(crate) mod pattern;
+mod rule;
+mod tool;
+
+pub(crate) use call::Call;
+pub use rule::{Level, Rule};
+pub use tool::Family;
+pub(crate) use tool::{Flags, Tool, Wrap};

@@ -1,0 +1,89 @@
+use super::Call;
+use crate::Preset;
+use model::{Risk, Verdict};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Level {
+    Deny,
+    Hold,
+    /// Held under the strict preset only.
+    Strict,
+}
+
+/// One reason to stop a call. It applies when every condition that it sets is met.
+#[derive(Debug)]
+pub struct Rule {
+    pub id: &'static str,
+    pub level: Level,
+    pub risk: Risk,
+
+    /// A [verb pattern](super::pattern) that the operands must start with.
+    pub(crate) verbs: &'static str,
+    /// Flags, of which one must be present.
+    pub(crate) with: &'static str,
+    /// Flags that make the call harmless.
+    pub(crate) unless: &'static str,
+    /// What verbs and flags can't express.
+    pub(crate) when: Option<fn(&Call) -> bool>,
+    /// The call prints a secret, so the rule applies only if that output is shown or sent away.
+    pub(crate) prints_secret: bool,
+
+    /// Completes "This call …".
+    pub why: &'static str,
+    /// What it reaches.
+    pub scope: &'static str,
+    pub rollback: &'static str,
+    /// What the agent should check before asking. Completes "First …".
+    pub preflight: &'static str,
+    /// A safer command, which must itself pass.
+    pub instead: Option<&'static str>,
+
+    /// Calls that the rule stops, and look-alikes that pass: commands, or `@Tool argument` for another tool.
+    pub holds: &'static [&'static str],
+    pub passes: &'static [&'static str],
+}
+
+impl Rule {
+    pub(crate) const HOLD: Self = Self {
+        id: "",
+        level: Level::Hold,
+        risk: Risk::Medium,
+        verbs: "",
+        with: "",
+        unless: "",
+        when: None,
+        prints_secret: false,
+        why: "",
+        scope: "",
+        rollback: "",
+        preflight: "",
+        instead: None,
+        holds: &[],
+        passes: &[],
+    };
+
+    pub(crate) const DENY: Self = Self {
+        level: Level::Deny,
+        risk: Risk::High,
+        rollback: "none",
+        preflight: "tell the user what you meant to do",
+        ..Self::HOLD
+    };
+
+    pub(crate) const SHOWS_SECRET: Self = Self {
+        risk: Risk::High,
+        prints_secret: true,
+        scope: "the transcript, and everyone who can read it",
+        rollback: "rotate the secret",
+        preflight: "check whether the value can go straight into a variable or a pipe, unseen",
+        ..Self::HOLD
+    };
+
+    pub fn verdict(&self, preset: Preset) -> Verdict {
+        match (self.level, preset) {
+            (Level::Deny, _) => Verdict::Deny,
+            (Level::Strict, Preset::Standard) => Verdict::Pass,
+            (Level::Hold | Level::Strict, _) => Verdict::Hold,
+        }
+    }
+}

@@ -1,0 +1,123 @@
+use super::{Call, Rule};
+use crate::walk::Host;
+use model::Witness;
+
+/// The tools and rules of one file under `tools/`.
+pub struct Family {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub(crate) tools: &'static [Tool],
+    /// Rules that code reports, since no one program's words trigger them.
+    pub(crate) reported: &'static [&'static Rule],
+}
+
+/// What is known about a program. Lists of names and flags are separated by blanks.
+pub(crate) struct Tool {
+    /// A name may end in `*`.
+    pub names: &'static str,
+    pub flags: Flags,
+    /// Flags that take a value. `-p?` takes one only when it is attached.
+    pub values: &'static str,
+    /// Flags that take a value only before the first operand, such as git's `-C`.
+    pub leading_values: &'static str,
+    /// Flags that take a value only under these first operands.
+    pub verb_values: &'static [(&'static str, &'static str)],
+    /// Flags that name the folder to run in.
+    pub folder: &'static str,
+    /// Flags that only print help.
+    pub help: &'static str,
+    /// Flags that make every rule's call a dry run.
+    pub dry_run: &'static str,
+    /// A verb pattern for calls that change nothing. `..` means every call.
+    pub reads: &'static str,
+    /// A verb pattern for plans and diffs.
+    pub simulates: &'static str,
+    pub wraps: &'static [Wrap],
+    pub rules: &'static [Rule],
+    /// Whether the call itself shows its target to be local and disposable, so that no rule applies.
+    pub is_local: Option<fn(&Call) -> bool>,
+    /// Reports the paths that the call touches, the text that it runs and what it prints.
+    pub effects: Option<fn(&mut Call)>,
+    /// What else, beside the branch and the files it names, a grant for the call depends on.
+    pub witness: Option<fn(&Call) -> Option<Witness>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Flags {
+    /// `-rf` is `-r -f`.
+    Clustered,
+    /// `-auto-approve` is one flag, and the same as `--auto-approve`.
+    Words,
+    /// Clustered, and only before the first operand: what follows belongs to a script or another command.
+    Leading,
+}
+
+/// A way in which a program runs the command in its remaining words.
+pub(crate) struct Wrap {
+    /// A verb pattern. Empty when the command follows the flags at once.
+    pub verbs: &'static str,
+    /// Operands between the verb and the command, such as a container's name.
+    pub own_operands: usize,
+    /// Whether the command starts after `--`, if there is one.
+    pub after_dashes: bool,
+    /// Whether the words are joined and handed to a shell.
+    pub is_text: bool,
+    /// Flags whose value is the command, as shell text.
+    pub text_flags: &'static str,
+    /// Flags with which nothing is run.
+    pub unless: &'static str,
+    pub host: Host,
+}
+
+impl Tool {
+    /// A program with verbs.
+    pub const CLI: Self = Self {
+        names: "",
+        flags: Flags::Clustered,
+        values: "",
+        leading_values: "",
+        verb_values: &[],
+        folder: "",
+        help: "--help -h --version",
+        dry_run: "",
+        reads: "",
+        simulates: "",
+        wraps: &[],
+        rules: &[],
+        is_local: None,
+        effects: None,
+        witness: None,
+    };
+
+    /// A classic utility, in which `-h` seldom means help.
+    pub const UTILITY: Self = Self { help: "--help --version", ..Self::CLI };
+
+    /// A program that only runs the command in its operands.
+    pub const WRAPPER: Self = Self { wraps: &[Wrap::COMMAND], reads: "..", ..Self::UTILITY };
+}
+
+impl Wrap {
+    pub const COMMAND: Self = Self {
+        verbs: "",
+        own_operands: 0,
+        after_dashes: false,
+        is_text: false,
+        text_flags: "",
+        unless: "",
+        host: Host::Local,
+    };
+
+    pub const fn verb(verbs: &'static str) -> Self {
+        Self { verbs, ..Self::COMMAND }
+    }
+
+    /// `doppler run -c prod -- COMMAND`
+    pub const fn dashed(verbs: &'static str) -> Self {
+        Self { verbs, after_dashes: true, ..Self::COMMAND }
+    }
+
+    /// `docker exec CONTAINER COMMAND`
+    pub const fn container(verbs: &'static str) -> Self {
+        Self { verbs, own_operands: 1, host: Host::Container, ..Self::COMMAND }
+    }
+}

@@ -1,0 +1,99 @@
+//! `find` and `fd`. What they find is a pattern, which stands in for `{}` and flows down a pipe.
+
+use super::shells::for_each_item;
+use crate::marks::UNKNOWN;
+use crate::table::pattern::listed;
+use crate::table::{Call, Family, Tool};
+use model::Action;
+
+pub(super) const FAMILY: Family = Family {
+    name: "find",
+    title: "Finders",
+    tools: &[
+        Tool { names: "find gfind", help: "", reads: "..", effects: Some(find), ..Tool::UTILITY },
+        Tool {
+            names: "fd fdfind",
+            values: "-t -e -d -E -S -j --type --extension --max-depth --exclude --size --changed-within --changed-before",
+            help: "",
+            reads: "..",
+            effects: Some(fd),
+            ..Tool::UTILITY
+        },
+    ],
+    reported: &[],
+};
+
+const RUNS: &str = "-exec -execdir -ok -okdir";
+/// Words that leave everything in the folder found. Any other test narrows it.
+const UNSELECTIVE: &str = "-type -mindepth -maxdepth -depth -xdev -mount -print -print0 -delete -prune -follow";
+
+fn find(call: &mut Call) {
+    let (_, words) = call.words.split_at(call.words.iter().take_while(|word| listed("-H -L -P -E", word)).count());
+    let (roots, expression) =
+        words.split_at(words.iter().take_while(|word| !word.starts_with(['-', '(', '!'])).count());
+    let mut commands = Vec::new();
+    let mut tests = Vec::new();
+    let mut rest = expression.iter();
+    while let Some(word) = rest.next() {
+        match listed(RUNS, word) {
+            true => commands
+                .push(rest.by_ref().take_while(|word| *word != ";" && *word != "+").cloned().collect::<Vec<_>>()),
+            false => tests.push(word.as_str()),
+        }
+    }
+
+    let roots = if roots.is_empty() { &[".".to_owned()] } else { roots };
+    let names = found_names(&tests);
+    let found: Vec<String> =
+        roots.iter().flat_map(|root| names.iter().map(move |name| format!("{root}/**/{name}"))).collect();
+    if tests.contains(&"-delete") {
+        found.iter().for_each(|pattern| call.change(Action::Delete, pattern, true));
+    }
+    act_on(call, &found, &commands);
+}
+
+/// A pattern for each name that the tests select.
+fn found_names(tests: &[&str]) -> Vec<String> {
+    let is_wanted = |index: usize| {
+        let is_negated =
+            index.checked_sub(1).and_then(|before| tests.get(before)).is_some_and(|word| listed("! -not", word));
+        // `-name .git -prune -o …` names what is left out.
+        let is_pruned = tests.iter().skip(index).take_while(|word| **word != "-o").any(|word| *word == "-prune")
+            && tests.contains(&"-o");
+        !is_negated && !is_pruned
+    };
+    let named = tests
+        .array_windows()
+        .enumerate()
+        .filter(|(index, [test, _])| listed("-name -iname", test) && is_wanted(*index));
+    let names: Vec<String> = named.map(|(_, [_, name])| (*name).to_owned()).collect();
+    let is_selective =
+        tests.iter().any(|test| test.starts_with('-') && !listed(UNSELECTIVE, test)) || tests.contains(&"l");
+    match names.is_empty() {
+        false => names,
+        true => vec![if is_selective { UNKNOWN } else { "*" }.to_owned()],
+    }
+}
+
+fn fd(call: &mut Call) {
+    let mut halves = call.words.splitn(2, |word| listed("-x -X --exec --exec-batch", word));
+    let own_length = halves.next().map_or(0, <[String]>::len);
+    let mut command: Vec<String> =
+        halves.next().unwrap_or_default().iter().take_while(|word| *word != ";").cloned().collect();
+    if !command.is_empty() && !command.iter().any(|word| word.contains("{}")) {
+        command.push("{}".to_owned());
+    }
+    let own_operands = call.args.operands.iter().filter(|operand| operand.position < own_length);
+    let roots: Vec<&str> = own_operands.skip(1).map(|operand| operand.text.as_str()).collect();
+    let roots = if roots.is_empty() { vec!["."] } else { roots };
+    let found: Vec<String> = roots.iter().map(|root| format!("{root}/**/{UNKNOWN}")).collect();
+    act_on(call, &found, if command.is_empty() { &[] } else { std::slice::from_ref(&command) });
+}
+
+fn act_on(call: &mut Call, found: &[String], commands: &[Vec<String>]) {
+    let items: Vec<&str> = found.iter().map(String::as_str).collect();
+    call.output = match commands {
+        [] => items.join("\n") + "\n",
+        _ => commands.iter().map(|command| for_each_item(call, command, "{}", &items)).collect(),
+    };
+}

@@ -1,0 +1,177 @@
+//! The git commands that lose local work.
+
+use crate::paths::Zone;
+use crate::table::{Call, Rule};
+use model::{Entry, Risk};
+
+/// A repository under a temp folder is somebody's experiment.
+fn is_kept(call: &Call) -> bool {
+    call.zone(".") != Zone::Temp
+}
+
+const DISCARD: Rule = Rule {
+    risk: Risk::High,
+    when: Some(is_kept),
+    scope: "uncommitted changes in the work tree",
+    rollback: "none for what was never committed",
+    preflight: "run `git status` to see what would be lost",
+    instead: Some("git stash push --include-untracked"),
+    ..Rule::HOLD
+};
+
+pub(super) const RESETS: Rule = Rule {
+    id: "git.reset-hard",
+    verbs: "reset, read-tree",
+    with: "--hard -u",
+    why: "discards uncommitted changes",
+    rollback: "`git reflog` finds commits; uncommitted changes are gone",
+    instead: Some("git reset --keep COMMIT"),
+    holds: &["git reset --hard", "git -C src reset -q HEAD~3 --hard"],
+    passes: &["git reset --soft HEAD~1", "cd /tmp/clone && git reset --hard"],
+    ..DISCARD
+};
+
+pub(super) const CLEANS: Rule = Rule {
+    id: "git.clean",
+    verbs: "clean",
+    with: "-f --force",
+    unless: "-n --dry-run",
+    why: "deletes untracked files",
+    scope: "files that git has never stored",
+    preflight: "run it with `-n` to list the files",
+    holds: &["git clean -fd", "git clean -x --force"],
+    passes: &["git clean -fdn", "git -C /tmp/clone clean -fdx"],
+    ..DISCARD
+};
+
+pub(super) const RESTORES: Rule = Rule {
+    id: "git.restore",
+    verbs: "checkout|restore",
+    when: Some(|call| !restored_paths(call).is_empty() && is_kept(call)),
+    why: "overwrites uncommitted changes to files",
+    preflight: "run `git diff` on those paths",
+    holds: &[
+        "git restore .",
+        "git checkout -- src",
+        "git checkout src/main.rs",
+        "git checkout main Cargo.lock",
+        "git restore -SW a",
+    ],
+    passes: &[
+        "git restore --staged .",
+        "git checkout topic",
+        "git checkout --theirs -- Cargo.lock",
+        "git checkout -b src main",
+    ],
+    ..DISCARD
+};
+
+pub(super) const FORCES_SWITCH: Rule = Rule {
+    id: "git.switch-force",
+    verbs: "checkout|switch|checkout-index, submodule deinit|update",
+    with: "-f --force --discard-changes",
+    why: "discards uncommitted changes to switch",
+    holds: &["git checkout -f main", "git switch --discard-changes main", "git submodule deinit -f lib"],
+    passes: &["git switch main", "git switch -c fix"],
+    ..DISCARD
+};
+
+pub(super) const DROPS_STASH: Rule = Rule {
+    id: "git.stash-drop",
+    risk: Risk::Medium,
+    verbs: "stash drop|clear",
+    why: "deletes stashed work",
+    scope: "the stash",
+    rollback: "`git stash apply` with the hash that it prints, until git prunes it",
+    preflight: "run `git stash show -p`",
+    instead: None,
+    holds: &["git stash drop", "git stash clear"],
+    passes: &["git stash pop", "git stash push -m drop"],
+    ..DISCARD
+};
+
+pub(super) const DELETES_BRANCH: Rule = Rule {
+    id: "git.branch-delete",
+    risk: Risk::Medium,
+    when: Some(|call| {
+        let is_forced = call.has("-D") || (call.has("-d --delete") && call.has("-f --force"));
+        let deletes_ref = call.is("update-ref refs/heads/*|HEAD") && call.has("-d");
+        ((call.is("branch") && is_forced && !call.has("-r --remotes")) || deletes_ref) && is_kept(call)
+    }),
+    why: "deletes a branch even if it isn't merged",
+    scope: "the commits that only this branch has",
+    rollback: "`git branch NAME HASH`, with the hash that it prints",
+    preflight: "run `git log` on the branch",
+    instead: Some("git branch -d NAME"),
+    holds: &["git branch -D topic", "git branch --delete --force topic"],
+    passes: &["git branch -d topic", "git branch -f topic main"],
+    ..DISCARD
+};
+
+pub(super) const REMOVES_WORKTREE: Rule = Rule {
+    id: "git.worktree-remove",
+    verbs: "worktree remove",
+    with: "-f --force",
+    when: Some(|call| is_kept(call) && call.operand(2).is_none_or(|folder| call.zone(folder) != Zone::Temp)),
+    why: "removes a worktree with its uncommitted changes",
+    preflight: "run `git status` in that worktree",
+    instead: Some("git worktree remove PATH"),
+    holds: &["git worktree remove --force ../hotfix"],
+    passes: &["git worktree prune", "git worktree remove -f /tmp/review"],
+    ..DISCARD
+};
+
+pub(super) const FILTERS_HISTORY: Rule = Rule {
+    id: "git.filter-history",
+    verbs: "filter-branch|filter-repo, lfs migrate import|export",
+    unless: "--dry-run --analyze",
+    why: "rewrites the repository's history",
+    scope: "every commit that it touches, and their hashes",
+    rollback: "clone again; unpushed work is lost",
+    preflight: "make a backup clone",
+    instead: None,
+    holds: &[
+        "git filter-branch --tree-filter 'rm x' HEAD",
+        "git filter-repo --path secrets --invert-paths",
+        "bfg -D id_rsa",
+    ],
+    passes: &["git filter-repo --analyze"],
+    ..DISCARD
+};
+
+pub(super) const EXPIRES_REFLOG: Rule = Rule {
+    id: "git.expire-reflog",
+    unless: "-n --dry-run",
+    when: Some(|call| {
+        (call.is("reflog expire|delete|drop, prune") || (call.is("gc") && call.has("--prune=now|all"))) && is_kept(call)
+    }),
+    why: "destroys git's record of lost commits",
+    scope: "every commit that no branch or tag reaches",
+    rollback: "none",
+    preflight: "run `git reflog` and check that nothing in it is needed",
+    instead: Some("git gc"),
+    holds: &["git reflog expire --expire=now --all", "git gc --prune=now"],
+    passes: &["git reflog", "git remote prune origin"],
+    ..DISCARD
+};
+
+/// The paths whose work-tree files a `checkout` or `restore` overwrites.
+pub(super) fn restored_paths(call: &Call) -> Vec<String> {
+    let operands = call.after("checkout|restore");
+    if call.has("--ours --theirs -m --merge --conflict -b -B --orphan -t --track --detach") {
+        return Vec::new();
+    }
+    if call.is("restore") {
+        return if call.has("-S --staged") && !call.has("-W --worktree") { Vec::new() } else { operands };
+    }
+    let is_branch =
+        |name: &str| call.path(".").is_some_and(|folder| call.world().has_ref(&folder, &format!("refs/heads/{name}")));
+    let is_path =
+        |name: &str| name == "." || name.contains('*') || (call.entry(name) != Entry::Missing && !is_branch(name));
+    match operands.split_first() {
+        _ if call.args.dashes.is_some() && call.is("checkout") => call.after_dashes().to_vec(),
+        Some((first, _)) if is_path(first) => operands,
+        Some((_, paths)) => paths.to_vec(),
+        None => Vec::new(),
+    }
+}

@@ -1,0 +1,118 @@
+//! git.
+
+mod discards;
+mod push;
+mod repository;
+
+use super::filesystem::{apply_patch, transfer};
+use crate::marks::UNKNOWN;
+use crate::table::{Call, Family, Rule, Tool, Wrap};
+use model::Action;
+
+pub(super) use repository::note_switch;
+
+pub(super) const FAMILY: Family = Family {
+    name: "git",
+    title: "git",
+    tools: &[
+        Tool {
+            names: "git",
+            leading_values: "-C -c --git-dir --work-tree --namespace",
+            verb_values: &[
+                ("push", "-o --push-option --repo --receive-pack --exec"),
+                ("checkout switch worktree", "-b -B -c -C --orphan --create --force-create --reason"),
+                ("restore", "-s --source"),
+                ("clean", "-e --exclude"),
+                ("commit tag stash merge notes", "-m -F --message --file"),
+                ("rebase", "-x --exec --onto"),
+                ("apply", "-p -C --directory --exclude --include"),
+                ("log show diff grep", "-S -G -e -n --grep"),
+            ],
+            folder: "-C --work-tree",
+            reads: "status|log|diff|show|blame|grep|shortlog|describe|rev-parse|rev-list|merge-base|cat-file|ls-*|for-each-ref, \
+                    show-ref|check-ignore|name-rev|count-objects|range-diff|diff-tree|cherry|version, \
+                    stash|worktree|remote|notes list|show|get-url, submodule status",
+            wraps: &[Wrap { is_text: true, ..Wrap::verb("submodule foreach") }, Wrap::verb("bisect run")],
+            rules: &[
+                push::FORCES,
+                push::DELETES,
+                push::SENDS_TAGS,
+                push::TO_PROTECTED,
+                push::TO_UNKNOWN,
+                push::TO_TOPIC,
+                discards::RESETS,
+                discards::CLEANS,
+                discards::RESTORES,
+                discards::FORCES_SWITCH,
+                discards::DROPS_STASH,
+                discards::DELETES_BRANCH,
+                discards::REMOVES_WORKTREE,
+                discards::FILTERS_HISTORY,
+                discards::EXPIRES_REFLOG,
+                Rule {
+                    id: "git.show-credential",
+                    verbs: "credential fill, credential-* get",
+                    why: "prints a stored git password",
+                    holds: &["echo url=https://example.com | git credential fill"],
+                    passes: &["git config credential.helper"],
+                    ..Rule::SHOWS_SECRET
+                },
+            ],
+            effects: Some(effects),
+            ..Tool::CLI
+        },
+        Tool {
+            names: "git-filter-repo bfg",
+            dry_run: "--dry-run --analyze",
+            rules: &[Rule { verbs: "", ..discards::FILTERS_HISTORY }],
+            ..Tool::CLI
+        },
+    ],
+    reported: &[],
+};
+
+fn effects(call: &mut Call) {
+    repository::follow_branch(call);
+    let is_dry_run = call.has("-n --dry-run");
+    match call.operand(0).unwrap_or_default() {
+        "rm" if !is_dry_run && !call.has("--cached") => {
+            call.after("rm").iter().for_each(|path| call.change(Action::Delete, path, call.has("-r")));
+        }
+        "mv" if !is_dry_run => transfer(call, call.after("mv"), Action::MoveAway, false),
+        "apply" if call.has("--check --stat --numstat --summary") => call.reads_only(),
+        "apply" if !call.has("--cached") => {
+            let strip = call.value("-p").and_then(|count| count.parse().ok()).unwrap_or(1);
+            apply_patch(call, call.after("apply").first().map(String::as_str), strip);
+        }
+        "checkout" | "restore" => {
+            discards::restored_paths(call).iter().for_each(|path| call.change(Action::Write, path, true))
+        }
+        "rebase" => call.values("-x --exec").iter().for_each(|text| drop(call.run_text(text))),
+        "show" => {
+            let files: Vec<String> =
+                call.after("show").iter().filter_map(|name| Some(name.split_once(':')?.1.into())).collect();
+            call.output = files.iter().fold(UNKNOWN.to_owned(), |output, file| output + &call.read(file));
+        }
+        "ls-files" => call.output = format!("./**/{UNKNOWN}\n"),
+        "rev-parse" if call.has("--show-toplevel") => {
+            call.output = repository::root(call).map_or(UNKNOWN.into(), |root| root.to_string_lossy().into_owned());
+        }
+        "rev-parse" if call.has("--abbrev-ref") && call.is("* HEAD") => print_branch(call),
+        "symbolic-ref" if call.is("* HEAD") && call.operand(2).is_none() => print_branch(call),
+        "branch" if call.has("--show-current") => print_branch(call),
+        "branch" | "tag" | "remote" | "reflog"
+            if call.operand(1).is_none() || call.has("-l --list --contains --merged") =>
+        {
+            call.reads_only()
+        }
+        "config" if call.has("-l --list --get*") || call.operand(2).is_none() && !call.has("--unset*") => {
+            call.reads_only()
+        }
+        _ => {}
+    }
+}
+
+fn print_branch(call: &mut Call) {
+    call.reads_only();
+    call.output = repository::branch(call).unwrap_or_else(|| UNKNOWN.into());
+}

@@ -1,0 +1,120 @@
+//! Programs that only look, and those whose output can be worked out.
+
+use crate::marks::{self, UNKNOWN};
+use crate::table::{Call, Family, Tool};
+
+const fn reader(names: &'static str) -> Tool {
+    Tool { names, reads: "..", ..Tool::UTILITY }
+}
+
+const fn printer(names: &'static str, values: &'static str, print: fn(&mut Call)) -> Tool {
+    Tool { values, effects: Some(print), ..reader(names) }
+}
+
+pub(super) const FAMILY: Family = Family {
+    name: "reader",
+    title: "Programs that only look",
+    tools: &[
+        Tool { help: "", ..printer("echo", "", echo) },
+        Tool { help: "", ..printer("printf", "", printf) },
+        printer("ls", "-I --ignore", list),
+        printer("pwd", "", |call| call.output = format!("{}\n", call.scope.folder())),
+        printer("whoami", "", |call| call.output = call.scope.value("USER").unwrap_or(UNKNOWN).to_owned()),
+        printer("realpath readlink", "", |call| call.output = call.scope.absolute(call.operand(0).unwrap_or(UNKNOWN))),
+        printer("dirname", "", dirname),
+        printer("basename", "-s", basename),
+        printer("true false : test [ sleep wait exit return break continue shopt umask ulimit hash", "", |call| {
+            call.output.clear()
+        }),
+        Tool { reads: "", ..printer("mktemp", "-p --suffix", mktemp) },
+        reader("wc file stat du df tree which whereis type cmp md5sum md5 shasum cksum seq expr bc yes tput"),
+        reader(
+            "sha1sum sha256sum sha512sum b2sum date cal uptime uname hostname arch nproc id groups who w last lastlog",
+        ),
+        reader("printenv locale getconf getent tty lsb_release sw_vers ldd nm objdump readelf man history alias jobs"),
+        reader("ps pgrep pidof pstree top htop free vmstat iostat mpstat sar lsof fuser dmesg nvidia-smi sensors"),
+        reader("lsblk blkid findmnt lscpu lsmem lspci lsusb lsmod lsattr getfacl dpkg-query apt-cache systemd-analyze"),
+        reader("ss netstat ping traceroute tracepath mtr dig host nslookup whois pg_isready"),
+    ],
+    reported: &[],
+};
+
+fn echo(call: &mut Call) {
+    let is_option = |word: &&String| {
+        word.strip_prefix('-').is_some_and(|rest| !rest.is_empty() && rest.chars().all(|it| "neE".contains(it)))
+    };
+    let (options, words) = call.words.split_at(call.words.iter().take_while(is_option).count());
+    let text = words.join(" ") + "\n";
+    call.output = if options.iter().any(|option| option.contains('e')) { unescape(&text) } else { text };
+}
+
+fn unescape(text: &str) -> String {
+    text.replace("\\n", "\n").replace("\\t", "\t").replace("\\0", "\n")
+}
+
+fn printf(call: &mut Call) {
+    let words = call.words.strip_prefix(&["--".to_owned()]).unwrap_or(call.words);
+    let Some((format, values)) = words.split_first().filter(|(format, _)| *format != "-v") else { return };
+    let format = unescape(format).replace("%%", UNKNOWN);
+    let mut values = values.iter().peekable();
+    let mut output = String::new();
+    // The format is used again until the values run out.
+    loop {
+        let mut stretches = format.split('%');
+        output.extend(stretches.next());
+        for stretch in stretches {
+            output.extend(values.next().map(String::as_str));
+            output.push_str(stretch.split_once(char::is_alphabetic).map_or("", |(_, text)| text));
+        }
+        output = marks::bounded(output);
+        if values.peek().is_none() || !format.contains('%') {
+            break;
+        }
+    }
+    call.output = output;
+}
+
+/// Prints patterns, so that `ls -d build-* | xargs rm -rf` is judged by where they point.
+fn list(call: &mut Call) {
+    let operands = call.operands();
+    if call.has("-l") {
+        return;
+    }
+    let is_itself = |word: &String| call.has("-d") || word.contains('*');
+    call.output = match operands.iter().all(is_itself) {
+        true if operands.is_empty() => format!("*{UNKNOWN}\n"),
+        true => operands.join("\n") + "\n",
+        false => UNKNOWN.into(),
+    };
+}
+
+fn dirname(call: &mut Call) {
+    let path = call.operand(0).unwrap_or(UNKNOWN).trim_end_matches('/');
+    let parent = match path.rsplit_once('/') {
+        Some((parent, name)) if marks::is_known(name) => {
+            if parent.is_empty() {
+                "/"
+            } else {
+                parent
+            }
+        }
+        None if marks::is_known(path) => ".",
+        _ => UNKNOWN,
+    };
+    call.output = parent.to_owned();
+}
+
+fn basename(call: &mut Call) {
+    let name = call.operand(0).and_then(|path| path.trim_end_matches('/').rsplit('/').next()).unwrap_or(UNKNOWN);
+    call.output = call.operand(1).and_then(|suffix| name.strip_suffix(suffix)).unwrap_or(name).to_owned();
+}
+
+fn mktemp(call: &mut Call) {
+    let temp = call.env("TMPDIR").unwrap_or("/tmp");
+    let template = call.operand(0).unwrap_or("tmp.XXXXXXXXXX");
+    call.output = match call.value("-p --tmpdir") {
+        Some(folder) => format!("{folder}/{template}"),
+        None if call.operand(0).is_none() || call.has("-t --tmpdir") => format!("{temp}/{template}"),
+        None => template.to_owned(),
+    };
+}

@@ -1,0 +1,132 @@
+//! Programs that run commands on another machine, or copy files to one.
+
+use super::filesystem::transfer;
+use super::targets::is_loopback;
+use crate::marks::UNKNOWN;
+use crate::table::pattern::listed;
+use crate::table::{Call, Family, Rule, Tool, Wrap};
+use crate::walk::Host;
+use model::Action;
+
+pub(super) const OVER_SSH: Wrap = Wrap { own_operands: 1, is_text: true, host: Host::Ssh, ..Wrap::COMMAND };
+
+pub(crate) const CHANGES_FAR_MACHINE: Rule = Rule {
+    id: "ssh.change",
+    why: "may change another machine",
+    scope: "the far machine",
+    rollback: "depends on the command",
+    preflight: "check the host, and look at its present state with a read-only command",
+    holds: &[
+        "ssh web 'cd /srv/app && git pull'",
+        "ssh web ./deploy.sh",
+        "ssh web 'echo 1 > flag'",
+        "ssh web <<E\ntouch x\nE",
+    ],
+    passes: &[
+        "ssh web 'df -h && tail -n 5 /var/log/syslog | grep -i error'",
+        "ssh -fNL 5432:db:5432 bastion",
+        "ssh -T git@example.com",
+    ],
+    ..Rule::HOLD
+};
+
+const UPLOADS: Rule = Rule {
+    id: "ssh.upload",
+    when: Some(|call| {
+        call.operand(1).is_some()
+            && call.operands().last().is_some_and(|target| is_remote(target) && !is_loopback(target))
+    }),
+    why: "copies files onto another machine",
+    scope: "the files at the destination",
+    rollback: "copy the earlier files back, if they were kept",
+    preflight: "list what is at the destination",
+    instead: Some("rsync -an SOURCE host:PATH"),
+    holds: &["scp -P 2222 app.tar web:/srv/", "rsync -az --delete dist/ deploy@web:/var/www/"],
+    passes: &["scp web:/var/log/app.log /tmp/", "rsync -a src/ backup/"],
+    ..Rule::HOLD
+};
+
+pub(super) const FAMILY: Family = Family {
+    name: "ssh",
+    title: "Other machines",
+    tools: &[
+        Tool {
+            names: "ssh autossh",
+            values: "-B -b -c -D -E -e -F -I -i -J -L -l -M -m -O -o -p -Q -R -S -W -w",
+            wraps: &[OVER_SSH],
+            ..Tool::UTILITY
+        },
+        Tool {
+            names: "scp",
+            values: "-c -F -i -J -l -o -P -S",
+            rules: &[UPLOADS],
+            effects: Some(download),
+            ..Tool::UTILITY
+        },
+        Tool {
+            names: "rsync",
+            values: "-e -f -B -T -M --rsh --filter --exclude --include --exclude-from --include-from --files-from --rsync-path \
+                     --port --chmod --chown --bwlimit --timeout --link-dest --backup-dir --log-file",
+            dry_run: "-n --dry-run --list-only",
+            rules: &[UPLOADS],
+            effects: Some(rsync),
+            ..Tool::UTILITY
+        },
+        Tool {
+            names: "sftp",
+            values: "-b -F -i -J -o -P",
+            rules: &[Rule {
+                when: Some(|call| {
+                    call.input.lines().any(|line| {
+                        listed(
+                            "put mput rm rmdir rename mkdir chmod",
+                            line.split_whitespace().next().unwrap_or_default(),
+                        )
+                    })
+                }),
+                ..UPLOADS
+            }],
+            ..Tool::UTILITY
+        },
+        Tool { names: "ssh-copy-id", dry_run: "-n", rules: &[Rule { when: None, ..UPLOADS }], ..Tool::CLI },
+    ],
+    reported: &[&CHANGES_FAR_MACHINE],
+};
+
+/// `host:path`, and not a local path with a colon in it.
+pub(super) fn is_remote(path: &str) -> bool {
+    path.split_once(':').is_some_and(|(host, _)| !host.is_empty() && !host.contains('/'))
+}
+
+fn download(call: &mut Call) {
+    let paths = call.operands();
+    if paths.last().is_some_and(|target| !is_remote(target)) {
+        let without_host = |path: &String| {
+            if is_remote(path) {
+                format!("{UNKNOWN}/{}", path.rsplit([':', '/']).next().unwrap_or_default())
+            } else {
+                path.clone()
+            }
+        };
+        transfer(call, paths.iter().map(without_host).collect(), Action::Read, call.has("-r -a"));
+    }
+}
+
+fn rsync(call: &mut Call) {
+    download(call);
+    let mut sources = call.operands();
+    let Some(target) = sources.pop() else { return };
+    if call.has("--delete* --del") && !is_remote(&target) {
+        // `src/` fills the target itself; `src` becomes a folder inside it.
+        for source in &sources {
+            let inside = source.rsplit(['/', ':']).next().unwrap_or_default();
+            call.change(Action::Delete, &format!("{target}/{inside}/*"), true);
+        }
+    }
+    if call.has("--remove-source-files") {
+        sources
+            .iter()
+            .filter(|source| !is_remote(source))
+            .for_each(|source| call.change(Action::MoveAway, source, true));
+    }
+}

@@ -1,0 +1,128 @@
+//! Expands words into the values that a program would get. Globs stay patterns.
+
+use super::braces::{self, Atom};
+use super::{Scope, Walker};
+use crate::marks::{self, PIPE, UNKNOWN};
+use shell::{Modifier, Piece, Word};
+
+impl Walker<'_> {
+    pub(super) fn expand_words(&mut self, words: &[Word], scope: &Scope) -> Vec<String> {
+        let mut values = Vec::with_capacity(words.len());
+        for word in words {
+            match word.literal() {
+                Some(text) => values.push(text),
+                None => {
+                    for atoms in braces::expand(self.atoms(word, scope)) {
+                        split_into(&mut values, with_home(atoms, scope));
+                    }
+                }
+            }
+        }
+        if values.iter().map(String::len).sum::<usize>() > marks::LONGEST_VALUE {
+            values.iter_mut().skip(1).for_each(|value| *value = marks::rewritten(value));
+            values.dedup();
+        }
+        values
+    }
+
+    /// Expands without splitting, as in an assignment or a heredoc.
+    pub(super) fn expand_to_text(&mut self, word: &Word, scope: &Scope) -> String {
+        let mut text = String::new();
+        for atom in with_home(self.atoms(word, scope), scope) {
+            match atom {
+                Atom::Bare(character) => text.push(character),
+                Atom::Whole(value) | Atom::Splitting(value) => text = marks::bounded(text + &value),
+                Atom::Break => text.push(' '),
+            }
+        }
+        text
+    }
+
+    fn atoms(&mut self, word: &Word, scope: &Scope) -> Vec<Atom> {
+        let atom = |value: String, quoted: bool| if quoted { Atom::Whole(value) } else { Atom::Splitting(value) };
+        let mut atoms = Vec::new();
+        for piece in &word.0 {
+            match piece {
+                Piece::Bare(text) => atoms.extend(text.chars().map(Atom::Bare)),
+                Piece::Quoted(text) => atoms.push(Atom::Whole(text.clone())),
+                Piece::Variable { name, modifier, quoted } => {
+                    for (index, value) in self.variable(name, modifier, scope).into_iter().enumerate() {
+                        atoms.extend((index > 0).then_some(Atom::Break));
+                        atoms.push(atom(value, *quoted));
+                    }
+                }
+                Piece::Substitution { body, quoted } => {
+                    atoms.push(atom(self.subshell(body, scope, "").trim_end_matches('\n').to_owned(), *quoted));
+                }
+                Piece::ProcessOutput(body) => {
+                    atoms.push(Atom::Whole(PIPE.to_owned() + &self.subshell(body, scope, "")))
+                }
+                Piece::ProcessInput(body) => {
+                    self.subshell(body, scope, UNKNOWN);
+                    atoms.push(Atom::Whole(PIPE.into()));
+                }
+                Piece::Opaque(inner) => {
+                    self.expand_to_text(inner, scope);
+                    atoms.push(Atom::Whole(UNKNOWN.into()));
+                }
+            }
+        }
+        atoms
+    }
+
+    fn variable(&mut self, name: &str, modifier: &Modifier, scope: &Scope) -> Vec<String> {
+        let values = scope.values(name);
+        match modifier {
+            Modifier::None => values.unwrap_or_else(|| vec![UNKNOWN.into()]),
+            Modifier::Default(default) => {
+                let default = self.expand_to_text(default, scope);
+                values.filter(|values| values.iter().any(|value| !value.is_empty())).unwrap_or_else(|| vec![default])
+            }
+            Modifier::WithoutSuffix(suffix) => {
+                let suffix = self.expand_to_text(suffix, scope);
+                let is_plain = marks::is_known(&suffix) && !suffix.contains(['*', '?', '[', '%']);
+                let value = values.filter(|_| is_plain).map_or(UNKNOWN.into(), |values| values.concat());
+                vec![value.strip_suffix(&suffix).unwrap_or(&value).to_owned()]
+            }
+        }
+    }
+}
+
+/// Replaces a leading `~` or `~user`, also after the `=` of a word such as `of=~/disk.img`.
+fn with_home(mut atoms: Vec<Atom>, scope: &Scope) -> Vec<Atom> {
+    let bare: String =
+        atoms.iter().map_while(|atom| if let Atom::Bare(character) = atom { Some(*character) } else { None }).collect();
+    let start = bare.split_once('=').filter(|(name, _)| shell::is_name(name)).map_or(0, |(name, _)| name.len() + 1);
+    let Some(rest) = bare.get(start..).and_then(|rest| rest.strip_prefix('~')) else { return atoms };
+    let user = rest.split('/').next().unwrap_or_default();
+    let home = scope.value("HOME").unwrap_or(UNKNOWN);
+    let folder = match user {
+        "" => home.to_owned(),
+        "+" => scope.folder().to_owned(),
+        "root" => "/root".to_owned(),
+        _ if user.chars().all(char::is_alphanumeric) => format!("{home}/../{user}"),
+        _ => return atoms,
+    };
+    atoms.splice(start..=start + user.chars().count(), [Atom::Whole(folder)]);
+    atoms
+}
+
+fn split_into(values: &mut Vec<String>, atoms: Vec<Atom>) {
+    let mut current: Option<String> = None;
+    for atom in atoms {
+        match atom {
+            Atom::Bare(character) => current.get_or_insert_default().push(character),
+            Atom::Whole(text) => current = Some(marks::bounded(current.unwrap_or_default() + &text)),
+            Atom::Break => values.extend(current.take()),
+            Atom::Splitting(text) => {
+                for (index, field) in text.split([' ', '\t', '\n']).enumerate() {
+                    values.extend(current.take_if(|_| index > 0));
+                    if !field.is_empty() {
+                        current.get_or_insert_default().push_str(field);
+                    }
+                }
+            }
+        }
+    }
+    values.extend(current);
+}

@@ -1,0 +1,110 @@
+//! Writes findings and effects into the part being judged.
+
+use super::{Host, Scope, Walker};
+use crate::marks::{self, MOST_SECRETS, PIPE, UNKNOWN};
+use crate::paths::{self, Site};
+use crate::tools::remote_shells::CHANGES_FAR_MACHINE;
+use crate::{Finding, Part, Rule};
+use model::paths::LastLink;
+use model::{Access, Action, Category, Verdict};
+
+impl Walker<'_> {
+    pub fn part(&mut self) -> &mut Part {
+        &mut self.current
+    }
+
+    pub fn set_words(&mut self, program: &str, words: &[String]) {
+        self.current.verb = marks::shown(program);
+        self.current.words = [program].into_iter().chain(words.iter().map(String::as_str)).map(marks::shown).collect();
+    }
+
+    pub fn report(&mut self, rule: &'static Rule, subject: Option<&str>, scope: &Scope) {
+        self.add_finding(self.policy.finding(rule, subject.map(marks::shown), scope.is_excused));
+    }
+
+    pub fn add_finding(&mut self, finding: Finding) {
+        add_once(&mut self.current, finding);
+    }
+
+    /// A mark for a secret, whose rule applies if the mark is ever [exposed](Self::expose).
+    pub fn secret(&mut self, rule: &'static Rule, subject: Option<&str>, scope: &Scope) -> String {
+        let finding = self.policy.finding(rule, subject.map(marks::shown), scope.is_excused);
+        if finding.verdict == Verdict::Pass {
+            return UNKNOWN.into();
+        }
+        let number = self.secrets.len();
+        if number < MOST_SECRETS {
+            self.secrets.push((self.current.span.clone(), finding));
+        }
+        marks::secret(number)
+    }
+
+    pub fn expose(&mut self, value: &str) {
+        for (span, finding) in marks::secrets_in(value).filter_map(|number| self.secrets.get(number)) {
+            let source = self.parts.iter_mut().find(|part| part.span == *span);
+            add_once(source.unwrap_or(&mut self.current), finding.clone());
+        }
+    }
+
+    /// The contents of the file that `word` names, as far as they are known.
+    pub fn read(&mut self, word: &str, scope: &Scope) -> String {
+        if let Some(contents) = word.strip_prefix(PIPE) {
+            return contents.to_owned();
+        }
+        let (access, scope) = self.access(Action::Read, word, false, scope);
+        let site = Site::new(self.world, scope.host);
+        let contents = match paths::is_secret_at(&site, &access.target, &scope.absolute(word)) {
+            true => self.secret(&paths::SHOWS_SECRET_FILE, Some(&access.target.to_string()), &scope),
+            false => UNKNOWN.into(),
+        };
+        self.keep(access, &scope);
+        contents
+    }
+
+    /// Judges a change to the path that `word` names. Returns false if that is no file, as `/dev/null` isn't.
+    pub fn change(&mut self, action: Action, word: &str, recursive: bool, scope: &Scope) -> bool {
+        if word.is_empty() || word.starts_with(PIPE) || (action == Action::Write && paths::is_stream(word)) {
+            return false;
+        }
+        let (access, scope) = self.access(action, word, recursive, scope);
+        let site = Site::new(self.world, scope.host);
+        let shown = access.target.to_string();
+        for rule in paths::rules_against(&site, &access, &scope.absolute(word)) {
+            self.report(rule, Some(&shown), &scope);
+        }
+        if scope.host == Host::Ssh {
+            self.report(&CHANGES_FAR_MACHINE, Some(&shown), &scope);
+        }
+        self.current.category = Category::Mutative;
+        self.keep(access, &scope);
+        true
+    }
+
+    /// The access, and the scope to judge it in once the user's path rules have had their say.
+    fn access(&mut self, action: Action, word: &str, recursive: bool, scope: &Scope) -> (Access, Scope) {
+        let removes_link =
+            matches!(action, Action::Delete | Action::MoveAway) && !word.ends_with('/') && !word.ends_with("/.");
+        let last_link = if removes_link { LastLink::Keep } else { LastLink::Follow };
+        let target = Site::new(self.world, scope.host).locate(&scope.absolute(word), last_link);
+        let access = Access { action, target, recursive };
+        let mut scope = scope.clone();
+        match self.policy.entry_for_path(&access, self.world.places()).filter(|_| scope.host == Host::Local) {
+            Some(finding) if finding.verdict == Verdict::Pass => scope.is_excused = true,
+            Some(finding) => self.add_finding(finding),
+            None => {}
+        }
+        (access, scope)
+    }
+
+    fn keep(&mut self, access: Access, scope: &Scope) {
+        if scope.host == Host::Local {
+            self.current.effects.push(access);
+        }
+    }
+}
+
+fn add_once(part: &mut Part, finding: Finding) {
+    if !part.findings.iter().any(|known| known.rule.id == finding.rule.id && known.verdict >= finding.verdict) {
+        part.findings.push(finding);
+    }
+}

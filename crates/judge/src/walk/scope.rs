@@ -1,0 +1,198 @@
+//! What one shell knows at one moment.
+
+use crate::marks::{self, UNKNOWN};
+use crate::paths::FAR_HOME;
+use model::Places;
+use shell::Node;
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+use std::rc::Rc;
+
+/// The machine that a command runs on. Ordered by how little is excused there.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Host {
+    #[default]
+    Local,
+    Container,
+    Ssh,
+}
+
+/// Cheap to copy, since every subshell and every call has its own.
+#[derive(Clone, Default)]
+pub(crate) struct Scope {
+    pub host: Host,
+    /// Set while a `pass` entry of the user's policy, or a local target, covers what runs.
+    pub is_excused: bool,
+    /// Set in a pipeline or a background job, where a call starts a process.
+    pub is_forked: bool,
+    /// The text of each trap, with the span of the part that set it.
+    pub traps: Vec<(String, Range<usize>)>,
+    /// The words of the wrappers around the call, which may name its environment.
+    wrapper_words: Vec<String>,
+    variables: Rc<BTreeMap<String, Variable>>,
+    functions: Rc<BTreeMap<String, Rc<Node>>>,
+}
+
+#[derive(Clone, Default, PartialEq)]
+struct Variable {
+    /// One value, or an array's elements.
+    values: Vec<String>,
+    is_exported: bool,
+}
+
+impl Scope {
+    pub fn new(folder: &Path, places: &Places) -> Self {
+        let mut scope = Self::default();
+        let user = places.home.as_deref().and_then(Path::file_name).map(Path::new);
+        for (name, path) in [
+            ("PWD", Some(folder)),
+            ("HOME", places.home.as_deref()),
+            ("TMPDIR", places.temp.as_deref()),
+            ("USER", user),
+        ] {
+            if let Some(path) = path {
+                scope.export(name, &path.to_string_lossy());
+            }
+        }
+        scope
+    }
+
+    /// The scope of a command that this one runs on `host`.
+    pub fn on(&self, host: Host) -> Self {
+        if host == Host::Local {
+            return self.clone();
+        }
+        let (is_excused, wrapper_words) = (self.is_excused, self.wrapper_words.clone());
+        let mut far = Self { host: host.max(self.host), is_excused, wrapper_words, ..Self::default() };
+        // As in `docker exec -e RAILS_ENV=test`.
+        for (name, value) in self.wrapper_words.iter().filter_map(|word| word.split_once('=')) {
+            far.export(name, value);
+        }
+        far.export("HOME", FAR_HOME);
+        far.export("PWD", if host == Host::Ssh { FAR_HOME } else { UNKNOWN });
+        far
+    }
+
+    /// The scope of a new shell, which inherits only what is exported.
+    pub fn child(&self, arguments: &[String]) -> Self {
+        let mut child = self.subshell();
+        Rc::make_mut(&mut child.variables).retain(|_, variable| variable.is_exported);
+        if let Some((name, arguments)) = arguments.split_first() {
+            child.set("0", name);
+            child.set_array("@", arguments.to_vec());
+        }
+        child
+    }
+
+    pub fn subshell(&self) -> Self {
+        Self { traps: Vec::new(), ..self.clone() }
+    }
+
+    pub fn values(&self, name: &str) -> Option<Vec<String>> {
+        let all = |name: &str| self.variables.get(name).map(|variable| variable.values.clone());
+        match name.parse::<usize>() {
+            Ok(position @ 1..) => all("@").map(|arguments| arguments.into_iter().skip(position - 1).take(1).collect()),
+            _ => all(if name == "*" { "@" } else { name }),
+        }
+    }
+
+    pub fn value(&self, name: &str) -> Option<&str> {
+        self.variables.get(name)?.values.first().map(String::as_str)
+    }
+
+    pub fn exported(&self, name: &str) -> Option<&str> {
+        self.variables.get(name).filter(|variable| variable.is_exported).and_then(|_| self.value(name))
+    }
+
+    pub fn set(&mut self, name: &str, value: &str) {
+        self.set_array(name, vec![marks::bounded(value.to_owned())]);
+    }
+
+    pub fn set_array(&mut self, name: &str, values: Vec<String>) {
+        self.variable(name).values = values;
+    }
+
+    pub fn export(&mut self, name: &str, value: &str) {
+        self.set(name, value);
+        self.mark_exported(name);
+    }
+
+    pub fn mark_exported(&mut self, name: &str) {
+        self.variable(name).is_exported = true;
+    }
+
+    fn variable(&mut self, name: &str) -> &mut Variable {
+        let inherited = || Variable { values: vec![UNKNOWN.into()], is_exported: false };
+        Rc::make_mut(&mut self.variables).entry(name.to_owned()).or_insert_with(inherited)
+    }
+
+    pub fn define(&mut self, name: &str, body: &Rc<Node>) {
+        Rc::make_mut(&mut self.functions).insert(name.to_owned(), Rc::clone(body));
+    }
+
+    pub fn function(&self, name: &str) -> Option<Rc<Node>> {
+        self.functions.get(name).cloned()
+    }
+
+    pub fn folder(&self) -> &str {
+        self.value("PWD").unwrap_or(UNKNOWN)
+    }
+
+    pub fn enter(&mut self, folder: &str) {
+        let (left, entered) = (self.folder().to_owned(), self.absolute(folder));
+        self.set("OLDPWD", &left);
+        self.export("PWD", &entered);
+    }
+
+    /// The word as a path from the root, or from a folder that isn't known.
+    pub fn absolute(&self, word: &str) -> String {
+        if word.starts_with('/') || word.starts_with(marks::is_mark) {
+            word.to_owned()
+        } else {
+            format!("{}/{word}", self.folder())
+        }
+    }
+
+    pub fn note_wrapper(&mut self, words: &[String]) {
+        self.wrapper_words.extend_from_slice(words);
+    }
+
+    /// Every word and exported value, outside the call's own words, that could name the environment it runs against.
+    pub fn settings(&self) -> impl Iterator<Item = &str> {
+        let is_setting = |name: &str, variable: &Variable| {
+            variable.is_exported && !["PWD", "HOME", "TMPDIR", "USER", "PATH"].contains(&name)
+        };
+        let exported = self.variables.iter().filter(move |(name, variable)| is_setting(name, variable));
+        exported.flat_map(|(_, variable)| &variable.values).chain(&self.wrapper_words).map(String::as_str)
+    }
+
+    /// Joins the scope of another way through the script: what differs becomes unknown.
+    pub fn join(&mut self, other: Self) {
+        let folder = common_folder(self.folder(), other.folder());
+        for (name, theirs) in other.variables.iter() {
+            match self.variables.get(name) {
+                Some(ours) if ours.values != theirs.values => {
+                    let origins = marks::rewritten(&[ours.values.concat(), theirs.values.concat()].concat());
+                    self.set(name, &origins);
+                }
+                Some(_) => {}
+                // Set on one way only, as in `if …; then dir=$(mktemp -d); fi`, and presumably used on that way only.
+                None => *self.variable(name) = theirs.clone(),
+            }
+        }
+        self.set("PWD", &folder);
+        other.functions.iter().for_each(|(name, body)| self.define(name, body));
+        let new_traps: Vec<_> = other.traps.into_iter().filter(|trap| !self.traps.contains(trap)).collect();
+        self.traps.extend(new_traps);
+    }
+}
+
+fn common_folder(one: &str, other: &str) -> String {
+    let (one, other) = (model::paths::fold(one.as_ref()), model::paths::fold(other.as_ref()));
+    match one.ancestors().find(|ancestor| other.starts_with(ancestor)) {
+        _ if one == other => one.to_string_lossy().into_owned(),
+        Some(common) if common.has_root() => format!("{}/{UNKNOWN}", common.display()),
+        _ => UNKNOWN.into(),
+    }
+}

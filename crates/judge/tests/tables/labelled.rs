@@ -1,0 +1,26 @@
+//! The model-labelled cases in `tests/cases`, under both presets.
+
+use crate::{assert_none_wrong, judge_in, objections};
+use interlock_judge::{Policy, Preset};
+use model::fake::FakeWorld;
+use serde_json::Value;
+
+fn check(cases: &str) {
+    let cases = cases.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    assert_none_wrong(cases.flat_map(|case| {
+        let strict = case.get("strict").unwrap_or(&case["expect"]).clone();
+        [(Preset::Standard, case["expect"].clone()), (Preset::Strict, strict)].into_iter().filter_map(
+            move |(preset, expected)| {
+                let command = case["command"].as_str().unwrap();
+                let judgement = judge_in(&FakeWorld::default(), &Policy::with_preset(preset), command);
+                (judgement.verdict().name() != expected)
+                    .then(|| format!("{preset:?}: {command:?} got {:?}", objections(&judgement)))
+            },
+        )
+    }));
+}
+
+#[test]
+fn a_command_is_told_from_text_that_looks_like_one() {
+    check(include_str!("../cases/shell.jsonl"));
+}

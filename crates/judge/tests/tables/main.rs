@@ -1,0 +1,38 @@
+//! The judge, tested as tables against a world in memory.
+
+#![cfg(test)]
+
+mod examples;
+mod labelled;
+
+use interlock_judge::{Judgement, Policy, judge};
+use model::Intent;
+use model::fake::FakeWorld;
+
+/// `call` is a command, or `@Tool argument` for another tool.
+fn judge_in(world: &FakeWorld, policy: &Policy, call: &str) -> Judgement {
+    let (tool, argument) =
+        call.strip_prefix('@').map_or(("Bash", call), |call| call.split_once(' ').unwrap_or((call, "")));
+    let text = argument.to_owned();
+    let intent = match tool {
+        "Bash" => Intent::Shell { command: text },
+        "PowerShell" => Intent::PowerShell { command: text },
+        "Read" => Intent::Read { path: text },
+        "Write" | "Edit" => Intent::Write { path: text },
+        "CronCreate" | "ScheduleWakeup" => Intent::Schedule { prompt: text },
+        _ => Intent::Mcp {
+            arguments: text.split_once('=').map(|(name, value)| (name.into(), value.into())).into_iter().collect(),
+        },
+    };
+    judge(tool, &intent, FakeWorld::PROJECT.as_ref(), policy, world)
+}
+
+fn objections(judgement: &Judgement) -> Vec<&'static str> {
+    judgement.objections().map(|(_, finding)| finding.rule.id).collect()
+}
+
+/// Fails with every wrong row, so that one run shows them all.
+fn assert_none_wrong(wrong: impl Iterator<Item = String>) {
+    let wrong: Vec<String> = wrong.collect();
+    assert!(wrong.is_empty(), "{} wrong:\n{}", wrong.len(), wrong.join("\n"));
+}

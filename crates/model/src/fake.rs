@@ -1,0 +1,117 @@
+//! A [`World`] in memory, for testing policies as tables.
+
+use crate::{Entry, Places, Witness, World};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// A user at `/home/dev`, with a small git project on `main`. Relative paths are in that project.
+#[derive(Clone, Debug)]
+pub struct FakeWorld {
+    pub places: Places,
+    pub branch: Option<String>,
+    pub refs: Vec<String>,
+    pub ignored: Vec<PathBuf>,
+    pub conflicted: Vec<PathBuf>,
+    files: BTreeMap<PathBuf, String>,
+    links: BTreeMap<PathBuf, PathBuf>,
+}
+
+impl FakeWorld {
+    pub const PROJECT: &str = "/home/dev/project";
+
+    pub fn path(path: &str) -> PathBuf {
+        Path::new(Self::PROJECT).join(path)
+    }
+
+    #[must_use]
+    pub fn file(mut self, path: &str, text: &str) -> Self {
+        self.files.insert(Self::path(path), text.to_owned());
+        self
+    }
+
+    #[must_use]
+    pub fn link(mut self, path: &str, target: &str) -> Self {
+        self.links.insert(Self::path(path), target.into());
+        self
+    }
+
+    #[must_use]
+    pub fn on_branch(self, branch: &str) -> Self {
+        Self { branch: Some(branch.to_owned()), ..self }
+    }
+}
+
+impl Default for FakeWorld {
+    fn default() -> Self {
+        let places = Places {
+            home: Some("/home/dev".into()),
+            project: Some(Self::PROJECT.into()),
+            temp: Some("/tmp/dev".into()),
+            state: Some("/home/dev/.local/state/interlock".into()),
+            user_policy: Some("/home/dev/.config/interlock/policy.toml".into()),
+            client_config: Some("/home/dev/.claude".into()),
+            binaries: Some("/home/dev/.cargo/bin".into()),
+        };
+        let empty = Self {
+            places,
+            branch: Some("main".to_owned()),
+            refs: vec!["refs/heads/main".to_owned(), "refs/heads/topic".to_owned()],
+            ignored: vec![Self::path("target")],
+            conflicted: Vec::new(),
+            files: BTreeMap::new(),
+            links: BTreeMap::new(),
+        };
+        empty.file(".git/HEAD", "").file("src/main.rs", "")
+    }
+}
+
+impl World for FakeWorld {
+    fn places(&self) -> &Places {
+        &self.places
+    }
+
+    fn entry(&self, path: &Path) -> Entry {
+        match self.links.get(path) {
+            Some(target) => Entry::Link(target.clone()),
+            None if self.files.contains_key(path) => Entry::File,
+            None if self.files.keys().any(|file| file.starts_with(path)) => Entry::Folder,
+            None => Entry::Missing,
+        }
+    }
+
+    fn text(&self, path: &Path) -> Option<String> {
+        self.files.get(path).cloned()
+    }
+
+    fn branch(&self, folder: &Path) -> Option<String> {
+        self.branch.clone().filter(|_| folder.starts_with(Self::PROJECT))
+    }
+
+    fn default_branch(&self, _: &Path, _: &str) -> Option<String> {
+        self.text(&Self::path(".git/default-branch"))
+    }
+
+    fn push_refspecs(&self, _: &Path, _: Option<&str>, branch: &str) -> Option<Vec<String>> {
+        Some(vec![branch.to_owned()])
+    }
+
+    fn has_ref(&self, _: &Path, name: &str) -> bool {
+        self.refs.iter().any(|known| known == name)
+    }
+
+    fn is_ignored(&self, path: &Path) -> bool {
+        self.ignored.iter().any(|ignored| path.starts_with(ignored))
+    }
+
+    fn has_conflicts(&self, path: &Path) -> bool {
+        self.conflicted.iter().any(|conflicted| conflicted == path)
+    }
+
+    fn observe(&self, witness: &Witness) -> Option<String> {
+        match witness {
+            Witness::Branch(folder) => self.branch(folder),
+            Witness::Contents(path) => self.text(path),
+            Witness::Terraform(_) | Witness::KubeContext(_) => None,
+        }
+    }
+}

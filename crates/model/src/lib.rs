@@ -1,0 +1,24 @@
+//! The words that every other crate shares. Nothing here touches the machine.
+
+mod dialog;
+mod effects;
+pub mod fake;
+mod ids;
+mod intent;
+pub mod paths;
+mod problem;
+pub mod text;
+mod time;
+mod verdict;
+mod witness;
+mod world;
+
+pub use dialog::{Choice, Dialog};
+pub use effects::{Access, Action, Target};
+pub use ids::{Nonce, RequestId, SessionId};
+pub use intent::Intent;
+pub use problem::{Problem, Result};
+pub use time::Timestamp;
+pub use verdict::{Category, Risk, Tier, Verdict};
+pub use witness::Witness;
+pub use world::{Entry, Places, World};

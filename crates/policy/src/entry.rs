@@ -1,0 +1,119 @@
+use model::text::{one_line, without_bom};
+use toml::Spanned;
+use toml::de::{DeTable, DeValue};
+
+/// What is wrong with an entry, as a sentence for the user.
+pub type Mistake = String;
+
+/// A key with its value. An element of a list has the list's key.
+#[derive(Debug)]
+pub struct Entry {
+    /// In lower case.
+    pub key: String,
+    pub line: usize,
+    pub value: Value,
+}
+
+#[derive(Debug)]
+pub enum Value {
+    Text(String),
+    Integer(i64),
+    List(Vec<Entry>),
+    Table(Vec<Entry>),
+    Other,
+}
+
+/// The file's top-level entries, or the line and cause of its syntax error.
+pub(crate) fn parse(text: &str) -> Result<Vec<Entry>, (usize, Mistake)> {
+    let text = without_bom(text);
+    let lines = Lines(text.match_indices('\n').map(|(offset, _)| offset).collect());
+    match DeTable::parse(text) {
+        Ok(table) => Ok(lines.entries(table.get_ref())),
+        Err(error) => Err((lines.at(error.span().map_or(0, |span| span.start)), error.message().to_owned())),
+    }
+}
+
+/// The offsets of a text's newlines.
+struct Lines(Vec<usize>);
+
+impl Lines {
+    fn at(&self, offset: usize) -> usize {
+        self.0.partition_point(|newline| *newline < offset) + 1
+    }
+
+    fn entries(&self, table: &DeTable<'_>) -> Vec<Entry> {
+        let mut entries: Vec<Entry> = table.iter().map(|(key, value)| self.entry(key.get_ref(), value)).collect();
+        entries.sort_by_key(|entry| entry.line);
+        entries
+    }
+
+    fn entry(&self, key: &str, value: &Spanned<DeValue<'_>>) -> Entry {
+        let line = self.at(value.span().start);
+        let value = match value.get_ref() {
+            DeValue::String(text) => Value::Text(text.to_string()),
+            DeValue::Integer(digits) => {
+                i64::from_str_radix(digits.as_str(), digits.radix()).map_or(Value::Other, Value::Integer)
+            }
+            DeValue::Array(items) => Value::List(items.iter().map(|item| self.entry(key, item)).collect()),
+            DeValue::Table(table) => Value::Table(self.entries(table)),
+            _ => Value::Other,
+        };
+        Entry { key: key.to_lowercase(), line, value }
+    }
+}
+
+impl Entry {
+    pub fn text(&self) -> Result<&str, Mistake> {
+        match &self.value {
+            Value::Text(text) if text.trim().is_empty() => Err(self.must_be("more than blanks")),
+            Value::Text(text) => Ok(text.trim()),
+            _ => Err(self.must_be("text in quotes")),
+        }
+    }
+
+    pub fn integer(&self) -> Result<i64, Mistake> {
+        match self.value {
+            Value::Integer(number) => Ok(number),
+            _ => Err(self.must_be("a whole number")),
+        }
+    }
+
+    pub fn list(&self) -> Result<&[Self], Mistake> {
+        match &self.value {
+            Value::List(items) => Ok(items),
+            _ => Err(self.must_be("a list")),
+        }
+    }
+
+    pub fn table(&self) -> Result<&[Self], Mistake> {
+        match &self.value {
+            Value::Table(entries) => Ok(entries),
+            _ => Err(self.must_be("a table")),
+        }
+    }
+
+    /// The choice that the value names, in any letter case.
+    pub fn choice<T: Copy>(&self, choices: &[(&'static str, T)]) -> Result<T, Mistake> {
+        let given = self.text()?.to_lowercase();
+        choices.iter().find(|(name, _)| *name == given).map(|(_, choice)| *choice).ok_or_else(|| {
+            let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
+            let (given, closest) = (one_line(&given, 60), nearest(&given, names.iter().copied()));
+            format!("`{given}` is not one of {}; did you mean `{closest}`?", names.join(", "))
+        })
+    }
+
+    pub fn unknown_key(&self, known: &[&str]) -> Mistake {
+        let closest = nearest(&self.key, known.iter().copied());
+        format!("unknown key `{}`; did you mean `{closest}`?", one_line(&self.key, 60))
+    }
+
+    pub fn must_be(&self, what: &str) -> Mistake {
+        format!("`{}` must be {what}", one_line(&self.key, 60))
+    }
+}
+
+/// The known name that is most like `given`.
+pub fn nearest<'a>(given: &str, known: impl Iterator<Item = &'a str>) -> &'a str {
+    let likeness = |name: &str| strsim::jaro_winkler(given, name) + strsim::normalized_damerau_levenshtein(given, name);
+    known.max_by(|one, other| likeness(one).total_cmp(&likeness(other))).unwrap_or_default()
+}

@@ -1,0 +1,110 @@
+use crate::{Answers, ToolCall};
+use model::{Problem, Result, SessionId};
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use std::path::PathBuf;
+
+pub const LARGEST_PAYLOAD: u64 = 64 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Event {
+    PreToolUse,
+    /// A skill's inline shell, for which no PreToolUse fires.
+    PreSkillShellCommand,
+    PostToolUse,
+    PostToolUseFailure,
+    SessionStart,
+    SubagentStart,
+    Stop,
+    #[serde(other)]
+    Other,
+}
+
+/// What a hook reads on stdin. A tool's input and response stay unparsed until somebody asks.
+#[derive(Debug, Deserialize)]
+pub struct Payload<'a> {
+    #[serde(rename = "hook_event_name")]
+    pub event: Event,
+    pub cwd: Option<PathBuf>,
+    pub transcript_path: Option<PathBuf>,
+    pub tool_use_id: Option<String>,
+    session_id: Option<String>,
+    agent_id: Option<String>,
+    tool_name: Option<String>,
+    #[serde(borrow)]
+    tool_input: Option<&'a RawValue>,
+    #[serde(borrow)]
+    tool_response: Option<&'a RawValue>,
+    #[serde(borrow)]
+    error: Option<&'a RawValue>,
+    is_interrupt: Option<bool>,
+    stop_hook_active: Option<bool>,
+    #[serde(borrow)]
+    source: Option<&'a RawValue>,
+    #[serde(borrow)]
+    context_window: Option<&'a RawValue>,
+}
+
+impl<'a> Payload<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Result<Self> {
+        if bytes.len() as u64 > LARGEST_PAYLOAD {
+            return Err(Problem::new("the hook's input is larger than 64 MiB"));
+        }
+        if bytes.trim_ascii().is_empty() {
+            return Err(Problem::new("the hook's input is empty"));
+        }
+        serde_json::from_slice(bytes).map_err(|error| match error.is_eof() {
+            true => Problem::new(format!("the hook's input is truncated JSON: {error}")),
+            false => Problem::new(format!("the hook's input is not a hook's JSON: {error}")),
+        })
+    }
+
+    pub fn session(&self) -> Result<SessionId> {
+        self.session_id.clone().ok_or_else(|| Problem::new("the hook's input has no `session_id`"))?.try_into()
+    }
+
+    /// Not `agent_type`, which `--agent` also sets on the main thread.
+    pub fn is_subagent(&self) -> bool {
+        self.agent_id.is_some()
+    }
+
+    pub fn tool_call(&self) -> Result<ToolCall<'_>> {
+        match (&self.tool_name, self.tool_input) {
+            (Some(name), Some(input)) => Ok(ToolCall::new(name, input)),
+            _ => Err(Problem::new("the hook's input has no `tool_name` and `tool_input`")),
+        }
+    }
+
+    /// What the user answered, if this is the result of a question.
+    pub fn answers(&self) -> Option<Answers> {
+        self.tool_call().ok().filter(ToolCall::is_question).and_then(|_| parsed(self.tool_response))
+    }
+
+    /// Whether a command ran to its own end and failed, as against being interrupted or timing out.
+    pub fn failed_by_itself(&self) -> bool {
+        let error: String = parsed(self.error).unwrap_or_default();
+        self.is_interrupt != Some(true) && error.starts_with("Exit code") && !error.contains("Command timed out")
+    }
+
+    /// Whether the turn is going on only because a Stop hook spoke.
+    pub fn is_continued_by_hook(&self) -> bool {
+        self.stop_hook_active == Some(true)
+    }
+
+    pub fn follows_compaction(&self) -> bool {
+        parsed::<String>(self.source).is_some_and(|source| source == "compact")
+    }
+
+    /// The model's context window, in tokens.
+    pub fn window(&self) -> Option<u64> {
+        #[derive(Deserialize)]
+        struct Window {
+            context_window_size: u64,
+        }
+        parsed(self.context_window).map(|window: Window| window.context_window_size)
+    }
+}
+
+fn parsed<T: serde::de::DeserializeOwned>(raw: Option<&RawValue>) -> Option<T> {
+    serde_json::from_str(raw?.get()).ok()
+}

@@ -1,0 +1,77 @@
+use crate::{Event, Questionnaire};
+use model::text::{for_prompt, shorten, visible};
+use serde_json::{Map, Value};
+
+/// Past 10,000 characters the client shows the model only a preview.
+const LONGEST_CONTEXT: usize = 9_900;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Decision {
+    /// Skips the user's own prompt, so only a spent grant earns it.
+    Allow(String),
+    /// The client's own yes/no prompt.
+    Ask(String),
+    Deny(String),
+}
+
+/// What a hook has to say. The default is silence.
+#[derive(Debug, Default)]
+pub struct Reply {
+    pub decision: Option<Decision>,
+    pub questions: Option<Questionnaire>,
+    pub to_agent: Vec<String>,
+    pub to_user: Vec<String>,
+}
+
+#[derive(Debug, Default)]
+pub struct Output {
+    pub stdout: String,
+    pub stderr: String,
+    pub exit_code: u8,
+}
+
+impl From<Decision> for Reply {
+    fn from(decision: Decision) -> Self {
+        Self { decision: Some(decision), ..Self::default() }
+    }
+}
+
+impl Reply {
+    /// The client fails open on a reply that it can't use, so a refusal is said three ways and no field is null.
+    pub fn render(self, event: Event) -> Output {
+        let mut output = Output::default();
+        let mut specific = Map::new();
+        if let Some(decision) = self.decision {
+            let (name, reason) = match decision {
+                Decision::Allow(reason) => ("allow", for_prompt(&reason)),
+                Decision::Ask(reason) => ("ask", for_prompt(&reason)),
+                Decision::Deny(reason) => ("deny", for_prompt(&reason)),
+            };
+            if name == "deny" {
+                (output.stderr, output.exit_code) = (format!("{reason}\n"), 2);
+            }
+            specific.insert("permissionDecision".into(), name.into());
+            specific.insert("permissionDecisionReason".into(), reason.into());
+        }
+        if let Some(questions) = self.questions {
+            specific.insert("updatedInput".into(), serde_json::json!(questions));
+        }
+        if !self.to_agent.is_empty() {
+            let context = shorten(&for_prompt(&self.to_agent.join("\n\n")), LONGEST_CONTEXT);
+            specific.insert("additionalContext".into(), context.into());
+        }
+
+        let mut reply = Map::new();
+        if !specific.is_empty() {
+            specific.shift_insert(0, "hookEventName".into(), serde_json::json!(event));
+            reply.insert("hookSpecificOutput".into(), specific.into());
+        }
+        if !self.to_user.is_empty() {
+            reply.insert("systemMessage".into(), visible(&self.to_user.join("\n")).into());
+        }
+        if !reply.is_empty() {
+            output.stdout = format!("{}\n", Value::from(reply));
+        }
+        output
+    }
+}

@@ -1,0 +1,101 @@
+use crate::Questionnaire;
+use model::{Intent, Problem, Result};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+#[derive(Clone, Copy, Debug)]
+pub struct ToolCall<'a> {
+    pub name: &'a str,
+    input: &'a RawValue,
+}
+
+/// The fields of the built-in tools that matter. The rest, such as a file's contents, is skipped.
+#[derive(Deserialize)]
+struct Fields {
+    command: Option<String>,
+    #[serde(alias = "notebook_path")]
+    file_path: Option<String>,
+    path: Option<String>,
+    glob: Option<String>,
+    output_mode: Option<String>,
+    prompt: Option<String>,
+    #[serde(rename = "dangerouslyDisableSandbox")]
+    disables_sandbox: Option<bool>,
+}
+
+impl<'a> ToolCall<'a> {
+    pub fn new(name: &'a str, input: &'a RawValue) -> Self {
+        Self { name, input }
+    }
+
+    pub fn intent(&self) -> Result<Intent> {
+        let fields = || self.parse::<Fields>();
+        let required = |value: Option<String>, field: &str| {
+            value.ok_or_else(|| Problem::new(format!("the input of {} has no `{field}`", self.name)))
+        };
+        Ok(match self.name {
+            "Bash" => Intent::Shell { command: required(fields()?.command, "command")? },
+            // Without a command it watches a socket.
+            "Monitor" => fields()?.command.map_or(Intent::Other, |command| Intent::Shell { command }),
+            "PowerShell" => Intent::PowerShell { command: required(fields()?.command, "command")? },
+            "Read" => Intent::Read { path: required(fields()?.file_path, "file_path")? },
+            "Grep" => search_intent(fields()?),
+            "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => {
+                Intent::Write { path: required(fields()?.file_path, "file_path")? }
+            }
+            "CronCreate" | "ScheduleWakeup" => {
+                fields()?.prompt.map_or(Intent::Other, |prompt| Intent::Schedule { prompt })
+            }
+            name if name.starts_with("mcp__") => {
+                let mut arguments = Vec::new();
+                collect_texts("", &self.parse()?, &mut arguments);
+                Intent::Mcp { arguments }
+            }
+            _ => Intent::Other,
+        })
+    }
+
+    pub fn disables_sandbox(&self) -> bool {
+        self.parse::<Fields>().is_ok_and(|fields| fields.disables_sandbox == Some(true))
+    }
+
+    /// The whole input as JSON, with its keys sorted, so that equal inputs give equal text.
+    pub fn input_text(&self) -> Result<String> {
+        let mut input: Value = self.parse()?;
+        input.sort_all_objects();
+        Ok(format!("{input:#}"))
+    }
+
+    pub fn is_question(&self) -> bool {
+        self.name == "AskUserQuestion"
+    }
+
+    pub fn questionnaire(&self) -> Result<Questionnaire> {
+        self.parse()
+    }
+
+    fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        serde_json::from_str(self.input.get())
+            .map_err(|error| Problem::new(format!("the input of {} can't be read: {error}", self.name)))
+    }
+}
+
+fn search_intent(fields: Fields) -> Intent {
+    if matches!(fields.output_mode.as_deref(), Some("files_with_matches" | "count")) {
+        return Intent::Other;
+    }
+    let folder = fields.path.unwrap_or_else(|| ".".into());
+    let glob = fields.glob.filter(|glob| !glob.starts_with('!'));
+    Intent::Read { path: glob.map_or(folder.clone(), |glob| format!("{folder}/{glob}")) }
+}
+
+fn collect_texts(name: &str, value: &Value, texts: &mut Vec<(String, String)>) {
+    match value {
+        Value::String(text) => texts.push((name.to_owned(), text.clone())),
+        Value::Array(items) => items.iter().for_each(|item| collect_texts(name, item, texts)),
+        Value::Object(fields) => fields.iter().for_each(|(name, field)| collect_texts(name, field, texts)),
+        _ => {}
+    }
+}

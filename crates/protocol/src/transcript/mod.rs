@@ -1,0 +1,18 @@
+//! The client's transcripts: one JSON row per line, of which the last may be half written.
+
+mod contents;
+mod usage;
+
+pub use contents::{Share, contents};
+pub use usage::{compacted_since, tokens_in_use};
+
+use std::path::Path;
+
+/// The folder, under the client's `projects`, that holds the transcripts of sessions started in `project`.
+pub fn folder_name(project: &Path) -> String {
+    project.to_string_lossy().replace(|character: char| !character.is_ascii_alphanumeric(), "-")
+}
+
+pub fn is_transcript(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"))
+}

@@ -1,0 +1,55 @@
+//! Reads shell text into a small tree that holds every command that could run.
+//!
+//! The parser supplies the statements and where each word starts and ends. Words are read here, and an audit
+//! accounts for every byte between them, so a misreading comes out as [`Unreadable`], never as a shorter tree.
+
+mod audit;
+mod canonical;
+mod commands;
+mod escapes;
+mod heredoc;
+mod parameter;
+mod reader;
+mod statements;
+mod substitution;
+mod tree;
+mod words;
+
+pub use canonical::{Canonical, canonical};
+pub use tree::*;
+
+use std::fmt;
+
+/// Why the text can't be trusted to mean what a tree would say.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unreadable(String);
+
+impl Unreadable {
+    pub fn new(cause: impl Into<String>) -> Self {
+        Self(cause.into())
+    }
+
+    /// Bash reads such text twice, and not the same way both times.
+    fn not_arithmetic() -> Self {
+        Self::new("a `((` in it isn't arithmetic; two subshells open with `( (`")
+    }
+}
+
+impl fmt::Display for Unreadable {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.0)
+    }
+}
+
+type Result<T> = std::result::Result<T, Unreadable>;
+
+/// Reads `text` as bash would.
+pub fn read(text: &str) -> Result<Node> {
+    reader::read_whole(text).map(|(tree, _)| tree)
+}
+
+/// Whether `text` is a valid name for a variable.
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(|first: char| !first.is_ascii_digit())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}

@@ -1,0 +1,87 @@
+//! `$name` and `${…}`.
+
+use crate::words::{Quoting, Scanner, unclosed};
+use crate::{Modifier, Piece, Result, Unreadable, Word};
+
+impl<'a> Scanner<'a> {
+    /// Reads what follows a `$` that opens no bracket.
+    pub fn read_plain_parameter(&mut self, word: &mut Word, quoted: bool) {
+        let is_positional = self.rest.starts_with(|first: char| first.is_ascii_digit());
+        match if is_positional { self.take_character() } else { self.take_name() } {
+            "" => word.push_quoted("$"),
+            name => word.0.push(Piece::Variable { name: name.to_owned(), modifier: Modifier::None, quoted }),
+        }
+    }
+
+    fn take_name(&mut self) -> &'a str {
+        if self.rest.starts_with(['@', '*', '#', '?', '-', '$', '!']) && !self.rest.starts_with("$(") {
+            return self.take_character();
+        }
+        self.take_while(|character| character.is_ascii_alphanumeric() || character == '_')
+    }
+
+    /// Reads what follows `${`.
+    pub fn read_braced_parameter(&mut self, word: &mut Word, quoted: bool) -> Result<()> {
+        if self.rest.starts_with([' ', '\t', '\n', '|']) {
+            return Err(Unreadable::new("it runs commands inside `${ }`"));
+        }
+        let name = if self.rest.starts_with('$') { "" } else { self.take_name() }.to_owned();
+        if self.rest.starts_with('\\') {
+            return Err(Unreadable::new("a variable's name in it holds a backslash"));
+        }
+        let mut subscript = None;
+        if !self.eat("[@]") && !self.eat("[*]") && self.eat("[") {
+            subscript = Some(self.read_subscript()?);
+        }
+        let operator = [":-", ":=", ":?", "-", "=", "?", "%"].into_iter().find(|operator| self.eat(operator));
+        // An offset is arithmetic, in which single quotes protect nothing.
+        let is_offset = operator.is_none() && self.rest.starts_with(':') && !self.rest.starts_with(":+");
+        let operand = self.read_operand(quoted || is_offset)?;
+        let modifier = match (subscript, operator) {
+            (None, Some(":-" | ":=" | "-" | "=")) => Modifier::Default(operand),
+            (None, Some("%")) => Modifier::WithoutSuffix(operand),
+            (None, Some(_)) if operand.0.iter().all(|piece| matches!(piece, Piece::Bare(_) | Piece::Quoted(_))) => {
+                Modifier::None
+            }
+            (None, None) if operand.0.is_empty() => Modifier::None,
+            (subscript, _) => {
+                word.0.push(Piece::Opaque(Word([subscript.unwrap_or_default().0, operand.0].concat())));
+                return Ok(());
+            }
+        };
+        word.0.push(Piece::Variable { name, modifier, quoted });
+        Ok(())
+    }
+
+    /// Reads up to and including the `}`.
+    fn read_operand(&mut self, quoted: bool) -> Result<Word> {
+        let start = self.rest;
+        let mut operand = Word::default();
+        while !self.eat("}") {
+            if self.rest.is_empty() {
+                return Err(unclosed("}"));
+            } else if quoted && self.eat("\"") {
+                self.read_double_quoted(&mut operand)?;
+            } else if quoted && self.eat("'") {
+                // Here single quotes hide a `}`, and yet a substitution between them runs.
+                operand.0.extend(self.take_single_quoted()?.read_all(Quoting::Text)?.0);
+            } else {
+                // In a pattern, a process substitution runs even between double quotes.
+                let is_quoted = quoted && !self.rest.starts_with("<(") && !self.rest.starts_with(">(");
+                self.read_piece(&mut operand, if is_quoted { Quoting::Double } else { Quoting::Loose })?;
+            }
+        }
+        // Bash removes backslashes here before it expands, so `$\(` opens a substitution.
+        if start.get(..start.len() - self.rest.len()).is_some_and(|source| source.contains("$\\(")) {
+            return Err(Unreadable::new("it has escapes inside `${ }`"));
+        }
+        Ok(operand)
+    }
+
+    /// Reads what follows `[`, up to and including its `]`.
+    pub fn read_subscript(&mut self) -> Result<Word> {
+        let mut subscript = Word::default();
+        self.read_until("]", &mut subscript, Quoting::Text)?;
+        Ok(subscript)
+    }
+}

@@ -1,0 +1,107 @@
+//! One run of the parser over one text, and the limits shared with the texts nested in it.
+
+use crate::audit::{self, Claim, ClaimKind};
+use crate::words::{Quoting, Scanner};
+use crate::{Node, Result, Unreadable, Word};
+use shuck_ast::{File, Span};
+use shuck_parser::parser::Parser;
+use std::cell::Cell;
+use std::ops::Range;
+
+const LONGEST_TEXT: usize = 1 << 20;
+const DEEPEST_NESTING: u8 = 32;
+/// Finding the end of a substitution parses its text again, perhaps more than once.
+const MOST_BYTES_PARSED: usize = 8 * LONGEST_TEXT;
+
+pub(crate) struct Limits {
+    depth: Cell<u8>,
+    bytes_parsed: Cell<usize>,
+}
+
+impl Limits {
+    pub fn nested<T>(&self, read: impl FnOnce() -> Result<T>) -> Result<T> {
+        if self.depth.get() >= DEEPEST_NESTING {
+            return Err(Unreadable::new(format!("it nests more than {DEEPEST_NESTING} levels deep")));
+        }
+        self.depth.set(self.depth.get() + 1);
+        let result = read();
+        self.depth.set(self.depth.get() - 1);
+        result
+    }
+
+    /// The outer error ends the reading; the inner one only says that this text isn't a script.
+    pub fn parse(&self, text: &str) -> Result<Result<File>> {
+        self.bytes_parsed.set(self.bytes_parsed.get() + text.len());
+        if self.bytes_parsed.get() > MOST_BYTES_PARSED {
+            return Err(Unreadable::new("its substitutions take too long to read"));
+        }
+        let parsed = std::panic::catch_unwind(|| Parser::new(text).parse())
+            .map_err(|_| Unreadable::new("the shell parser failed on it"))?;
+        Ok(if parsed.is_ok() { Ok(parsed.file) } else { Err(Unreadable::new(parsed.strict_error().to_string())) })
+    }
+}
+
+pub(crate) fn read_whole(text: &str) -> Result<(Node, Vec<Claim>)> {
+    if text.len() > LONGEST_TEXT {
+        return Err(Unreadable::new("it is longer than 1 MiB"));
+    }
+    if text.contains('\0') {
+        return Err(Unreadable::new("it holds a NUL character"));
+    }
+    let limits = Limits { depth: Cell::new(0), bytes_parsed: Cell::new(0) };
+    let file = limits.parse(text)??;
+    Reader::read(text, 0, &file, &limits)
+}
+
+/// Turns the parser's tree into ours, and notes which bytes each word accounts for.
+pub(crate) struct Reader<'a> {
+    pub text: &'a str,
+    /// Where `text` starts in the outermost text.
+    pub offset: usize,
+    pub limits: &'a Limits,
+    pub claims: Vec<Claim>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn read(text: &'a str, offset: usize, file: &File, limits: &'a Limits) -> Result<(Node, Vec<Claim>)> {
+        let mut reader = Self { text, offset, limits, claims: Vec::new() };
+        let tree = reader.sequence(&file.body)?;
+        reader.claims.sort_by_key(|claim| (claim.range.start, claim.range.end));
+        audit::check(text, &reader.claims)?;
+        Ok((tree, reader.claims))
+    }
+
+    pub fn slice(&self, range: Range<usize>) -> Result<&'a str> {
+        self.text.get(range).ok_or_else(|| Unreadable::new("the parser lost its place in it"))
+    }
+
+    pub fn scanner(&self, range: Range<usize>) -> Result<Scanner<'a>> {
+        Ok(Scanner::new(self.slice(range.clone())?, self.offset + range.start, self.limits))
+    }
+
+    pub fn claim(&mut self, range: Range<usize>, kind: ClaimKind) {
+        self.claims.push(Claim { range, kind });
+    }
+
+    pub fn word(&mut self, span: Span) -> Result<Word> {
+        let range = range_of(span);
+        if range.is_empty() {
+            // The parser expands aliases, and such words have no place in the text.
+            return Err(Unreadable::new("it runs an alias that it defines"));
+        }
+        let word = self.scanner(range.clone())?.read_all(Quoting::Word)?;
+        self.claim(range, word.literal().map_or(ClaimKind::Verbatim, ClaimKind::Literal));
+        Ok(word)
+    }
+
+    /// Reads text that isn't one word, for the substitutions in it.
+    pub fn region(&mut self, range: Range<usize>, quoting: Quoting) -> Result<Word> {
+        let word = self.scanner(range.clone())?.read_all(quoting)?;
+        self.claim(range, ClaimKind::Verbatim);
+        Ok(word)
+    }
+}
+
+pub(crate) fn range_of(span: Span) -> Range<usize> {
+    span.start.offset()..span.end.offset()
+}

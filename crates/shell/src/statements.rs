@@ -1,0 +1,161 @@
+//! The parser's lists, compound commands and function definitions, as nodes.
+
+use crate::audit::ClaimKind;
+use crate::reader::{Reader, range_of};
+use crate::words::Quoting;
+use crate::{Link, Node, Result, Unreadable, Word};
+use shuck_ast as ast;
+use shuck_ast::{BinaryOp, CompoundCommand, Span, Stmt, StmtSeq, StmtTerminator};
+use std::ops::Range;
+use std::rc::Rc;
+
+impl Reader<'_> {
+    pub fn sequence(&mut self, sequence: &StmtSeq) -> Result<Node> {
+        let nodes: Vec<Node> = sequence.stmts.iter().map(|each| self.statement(each)).collect::<Result<_>>()?;
+        Ok(<[Node; 1]>::try_from(nodes).map_or_else(Node::Sequence, |[only]| only))
+    }
+
+    fn statement(&mut self, statement: &Stmt) -> Result<Node> {
+        let limits = self.limits;
+        let node = match &statement.command {
+            ast::Command::Simple(simple) => Node::Command(self.simple_command(simple)?),
+            ast::Command::Builtin(builtin) => Node::Command(self.flow_command(builtin)?),
+            ast::Command::Decl(declaration) => Node::Command(self.declaration(declaration)?),
+            ast::Command::Binary(binary) => self.operator_list(binary)?,
+            ast::Command::Compound(compound) => limits.nested(|| self.compound(compound))?,
+            ast::Command::Function(function) => limits.nested(|| self.function(function))?,
+            ast::Command::AnonymousFunction(_) => return Err(not_bash()),
+        };
+        let node = self.with_redirects(node, &statement.redirects)?;
+        let in_background = matches!(statement.terminator, Some(StmtTerminator::Background(_)));
+        Ok(if in_background { Node::Background(Box::new(node)) } else { node })
+    }
+
+    /// The parser nests `a && b && c` to the left. It is flattened, so that a long list is not a deep one.
+    fn operator_list(&mut self, binary: &ast::BinaryCommand) -> Result<Node> {
+        let is_pipe = |operator| matches!(operator, BinaryOp::Pipe | BinaryOp::PipeAll);
+        let mut later = vec![(binary.op, &binary.right)];
+        let mut first = &binary.left;
+        while let ast::Command::Binary(inner) = &first.command
+            && is_pipe(inner.op) == is_pipe(binary.op)
+            && first.redirects.is_empty()
+        {
+            later.push((inner.op, &inner.right));
+            first = &inner.left;
+        }
+        let first = self.statement(first)?;
+        let mut linked = Vec::new();
+        for (operator, statement) in later.into_iter().rev() {
+            linked.push((if operator == BinaryOp::Or { Link::Or } else { Link::And }, self.statement(statement)?));
+        }
+        Ok(if is_pipe(binary.op) {
+            Node::Pipeline([first].into_iter().chain(linked.into_iter().map(|(_, node)| node)).collect())
+        } else {
+            Node::Chain(Box::new(first), linked)
+        })
+    }
+
+    fn compound(&mut self, compound: &CompoundCommand) -> Result<Node> {
+        match compound {
+            CompoundCommand::If(command) => self.if_command(command),
+            CompoundCommand::Case(command) => self.case_command(command),
+            CompoundCommand::For(command) => match command.targets.as_slice() {
+                [target] => self.for_command(target.span, command.words.as_deref(), &command.body),
+                _ => Err(not_bash()),
+            },
+            CompoundCommand::Select(command) => {
+                self.for_command(command.variable_span, Some(&command.words), &command.body)
+            }
+            CompoundCommand::ArithmeticFor(command) => {
+                let header = self.arithmetic(between(command.left_paren_span, command.right_paren_span))?;
+                Ok(repeated(header, self.sequence(&command.body)?))
+            }
+            CompoundCommand::While(it) => Ok(repeated(self.sequence(&it.condition)?, self.sequence(&it.body)?)),
+            CompoundCommand::Until(it) => Ok(repeated(self.sequence(&it.condition)?, self.sequence(&it.body)?)),
+            CompoundCommand::Subshell(body) => Ok(Node::Subshell(Box::new(self.sequence(body)?))),
+            CompoundCommand::BraceGroup(body) => self.sequence(body),
+            CompoundCommand::Arithmetic(it) => self.arithmetic(between(it.left_paren_span, it.right_paren_span)),
+            CompoundCommand::Conditional(it) => self.conditional(between(it.left_bracket_span, it.right_bracket_span)),
+            CompoundCommand::Time(time) => {
+                time.command.as_ref().map_or(Ok(Node::Sequence(Vec::new())), |timed| self.statement(timed))
+            }
+            CompoundCommand::Coproc(coproc) => {
+                coproc.name_span.map(|name| self.word(name)).transpose()?;
+                Ok(Node::Background(Box::new(self.statement(&coproc.body)?)))
+            }
+            CompoundCommand::Repeat(_) | CompoundCommand::Foreach(_) | CompoundCommand::Always(_) => Err(not_bash()),
+        }
+    }
+
+    fn if_command(&mut self, command: &ast::IfCommand) -> Result<Node> {
+        let condition = self.sequence(&command.condition)?;
+        let mut arms = vec![self.sequence(&command.then_branch)?];
+        for (condition, body) in &command.elif_branches {
+            arms.push(Node::Sequence(vec![self.sequence(condition)?, self.sequence(body)?]));
+        }
+        arms.push(command.else_branch.as_ref().map_or(Ok(Node::Sequence(Vec::new())), |body| self.sequence(body))?);
+        Ok(Node::Sequence(vec![condition, Node::OneOf(arms)]))
+    }
+
+    fn case_command(&mut self, command: &ast::CaseCommand) -> Result<Node> {
+        let mut nodes = vec![Node::Expand(self.word(command.word.span)?)];
+        let mut arms = vec![Node::Sequence(Vec::new())];
+        for case in &command.cases {
+            for pattern in &case.patterns {
+                nodes.push(Node::Expand(self.word(pattern.span)?));
+            }
+            arms.push(self.sequence(&case.body)?);
+        }
+        nodes.push(Node::OneOf(arms));
+        Ok(Node::Sequence(nodes))
+    }
+
+    fn for_command(&mut self, variable: Span, words: Option<&[ast::Word]>, body: &StmtSeq) -> Result<Node> {
+        let variable = self.word(variable)?.literal().ok_or_else(not_bash)?;
+        let words = match words {
+            Some(words) => words.iter().map(|word| self.word(word.span)).collect::<Result<_>>()?,
+            None => vec![Word::default().opaque()],
+        };
+        Ok(Node::For { variable, words, body: Box::new(self.sequence(body)?) })
+    }
+
+    fn arithmetic(&mut self, range: Range<usize>) -> Result<Node> {
+        let mut scanner = self.scanner(range.clone())?;
+        let expression = scanner.take_arithmetic().filter(|_| scanner.rest.is_empty());
+        let expression = expression.ok_or_else(Unreadable::not_arithmetic)?;
+        self.claim(range, ClaimKind::Verbatim);
+        Ok(Node::Expand(expression.read_all(Quoting::Text)?))
+    }
+
+    fn conditional(&mut self, range: Range<usize>) -> Result<Node> {
+        let test = self.region(range, Quoting::Loose)?;
+        let bare = test.0.iter().filter_map(|piece| match piece {
+            crate::Piece::Bare(text) => Some(text),
+            _ => None,
+        });
+        let closers =
+            bare.flat_map(|text| text.split([' ', '\t', '\n', ';', '&', '|', '(', ')'])).filter(|it| *it == "]]");
+        if closers.count() > 1 {
+            return Err(Unreadable::new("it is unclear where a `[[ ]]` ends"));
+        }
+        Ok(Node::Expand(test))
+    }
+
+    fn function(&mut self, function: &ast::FunctionDef) -> Result<Node> {
+        let [entry] = function.header.entries.as_slice() else { return Err(not_bash()) };
+        let name = self.word(entry.word.span)?.literal().ok_or_else(not_bash)?;
+        Ok(Node::Function { name, body: Rc::new(self.statement(&function.body)?) })
+    }
+}
+
+fn repeated(condition: Node, body: Node) -> Node {
+    Node::Loop(Box::new(Node::Sequence(vec![condition, body])))
+}
+
+fn between(opener: Span, closer: Span) -> Range<usize> {
+    range_of(opener).start..range_of(closer).end
+}
+
+fn not_bash() -> Unreadable {
+    Unreadable::new("it uses syntax that bash doesn't have")
+}

@@ -1,0 +1,131 @@
+use std::ops::Range;
+use std::rc::Rc;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Node {
+    Command(Command),
+    Sequence(Vec<Node>),
+    Pipeline(Vec<Node>),
+    /// `a && b || c`: the first node, then each later one with the operator before it.
+    Chain(Box<Node>, Vec<(Link, Node)>),
+    Subshell(Box<Node>),
+    Background(Box<Node>),
+    /// A compound command with its redirects, and where they stand in the text.
+    Redirected(Box<Node>, Vec<Redirect>, Range<usize>),
+    /// The arms of an `if` or a `case`, of which one runs.
+    OneOf(Vec<Node>),
+    For {
+        variable: String,
+        words: Vec<Word>,
+        body: Box<Node>,
+    },
+    /// Runs any number of times: the condition and body of `while` and its kin.
+    Loop(Box<Node>),
+    Function {
+        name: String,
+        body: Rc<Node>,
+    },
+    /// Text that is expanded but names no command: `[[ ]]`, `(( ))`, the subject and patterns of a `case`.
+    Expand(Word),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Link {
+    And,
+    Or,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Command {
+    pub assignments: Vec<Assignment>,
+    pub words: Vec<Word>,
+    /// The assignments among the operands of `export`, `local` and their kin.
+    pub declared: Vec<Assignment>,
+    pub redirects: Vec<Redirect>,
+    /// Where the command stands in the text that was read.
+    pub span: Range<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Assignment {
+    pub name: String,
+    pub value: Value,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Value {
+    Scalar(Word),
+    Array(Vec<Word>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Redirect {
+    /// `< file`
+    Read(Word),
+    /// `> file` and its kin. `stdout` is false for `2> file`.
+    Write { file: Word, stdout: bool },
+    /// A heredoc or a here-string.
+    Text(Word),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Word(pub Vec<Piece>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Piece {
+    /// Unquoted text, in which braces, globs and a leading tilde are live.
+    Bare(String),
+    /// Text that stands for itself.
+    Quoted(String),
+    /// `$name`, `${name}`, `${name[@]}` and the forms whose value can be followed.
+    Variable { name: String, modifier: Modifier, quoted: bool },
+    /// `$(…)` or backticks.
+    Substitution { body: Node, quoted: bool },
+    /// `<(…)`
+    ProcessOutput(Node),
+    /// `>(…)`
+    ProcessInput(Node),
+    /// An expansion whose value isn't followed, such as arithmetic. What is inside still runs.
+    Opaque(Word),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Modifier {
+    None,
+    /// `${name:-word}` and `${name:=word}`
+    Default(Word),
+    /// `${name%word}`
+    WithoutSuffix(Word),
+}
+
+impl Word {
+    /// The word's text, if no expansion can change it.
+    pub fn literal(&self) -> Option<String> {
+        self.0
+            .iter()
+            .map(|piece| match piece {
+                Piece::Quoted(text) => Some(text.as_str()),
+                Piece::Bare(text) if !text.contains(['*', '?', '[', '{', '~']) => Some(text.as_str()),
+                _ => None,
+            })
+            .collect()
+    }
+
+    pub(crate) fn opaque(self) -> Self {
+        Self(vec![Piece::Opaque(self)])
+    }
+
+    pub(crate) fn push_bare(&mut self, text: &str) {
+        match self.0.last_mut() {
+            Some(Piece::Bare(last)) => last.push_str(text),
+            _ => self.0.push(Piece::Bare(text.to_owned())),
+        }
+    }
+
+    pub(crate) fn push_quoted(&mut self, text: &str) {
+        match self.0.last_mut() {
+            Some(Piece::Quoted(last)) => last.push_str(text),
+            _ => self.0.push(Piece::Quoted(text.to_owned())),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! What Interlock keeps on disk, and where. The hooks and the CLI both go through here.
+
+mod checkout;
+mod copies;
+mod gates;
+mod policies;
+mod quiet;
+mod requests;
+mod sessions;
+
+pub use checkout::Checkout;
+pub use gates::Gates;
+pub use policies::{Policies, PolicyFile};
+pub use quiet::QuietMarker;
+pub use requests::{Requests, Selection};
+pub use sessions::{Session, Sessions};
+
+use approvals::Fingerprint;
+use model::Result;
+use std::path::PathBuf;
+use system::Machine;
+
+/// The repository's own folder inside the state folder. It may not exist yet.
+fn repository_folder(machine: &Machine) -> Result<PathBuf> {
+    let name = Fingerprint::of([machine.project.repository().as_os_str().as_encoded_bytes()]);
+    Ok(machine.environment.state_folder()?.join("repositories").join(name.to_string()))
+}

@@ -1,0 +1,101 @@
+//! One repository's requests: a file each, named `KEY-NONCE.json`, all under one lock.
+
+use crate::copies;
+use approvals::{Fingerprint, Request, State};
+use model::{Result, SessionId, Timestamp};
+use std::path::PathBuf;
+use system::{Lock, Machine, files, records};
+
+/// With fewer files than this, no limit can have been passed, so a hold needn't read them all.
+const FEWEST_FILES_TO_PRUNE: usize = 101;
+
+pub struct Requests {
+    folder: PathBuf,
+    /// An empty file for each session with a request that the user hasn't heard of, so that Stop reads no record.
+    news: PathBuf,
+}
+
+#[derive(Clone, Copy)]
+pub enum Selection<'a> {
+    All,
+    Key(&'a Fingerprint),
+}
+
+impl Requests {
+    pub fn of(machine: &Machine) -> Result<Self> {
+        let repository = crate::repository_folder(machine)?;
+        Ok(Self { folder: repository.join("requests"), news: repository.join("news") })
+    }
+
+    pub fn is_unused(&self) -> bool {
+        !self.folder.exists()
+    }
+
+    /// The newest first. A torn record, or one from a newer Interlock, grants nothing and is left alone.
+    pub fn read(&self, selection: Selection) -> Result<Vec<Request>> {
+        let prefix = if let Selection::Key(key) = selection { key.to_string() } else { String::new() };
+        let is_selected = |path: &PathBuf| {
+            path.file_name()
+                .and_then(|name| name.to_str())
+                .is_some_and(|name| name.starts_with(&prefix) && name.ends_with(".json"))
+        };
+        let read = |path: PathBuf| match records::read::<Request>(&path) {
+            Ok(request) => request.filter(|request| self.path_of(request) == path),
+            Err(unusable) => {
+                tracing::warn!(?unusable, "skipping a request");
+                None
+            }
+        };
+        let mut requests: Vec<Request> =
+            files::list(&self.folder)?.into_iter().filter(is_selected).filter_map(read).collect();
+        requests.sort_by_key(|request| std::cmp::Reverse(request.created));
+        Ok(requests)
+    }
+
+    /// Lets `change` work on the selected requests under the lock, and saves what it changed, added or removed.
+    pub fn update<T>(&self, selection: Selection, change: impl FnOnce(&mut Vec<Request>) -> Result<T>) -> Result<T> {
+        files::make_private_folder(&self.folder)?;
+        let _lock = Lock::take(&self.folder)?;
+        let before = self.read(selection)?;
+        let mut after = before.clone();
+        let result = change(&mut after)?;
+        for request in after.iter().filter(|request| !before.contains(request)) {
+            records::write(&self.path_of(request), request)?;
+            if request.state == State::Pending && !request.user_knows {
+                files::write(&self.news_of(&request.session), "")?;
+            }
+            copies::update(request);
+        }
+        for request in before.iter().filter(|request| after.iter().all(|kept| kept.nonce != request.nonce)) {
+            files::remove(&self.path_of(request))?;
+            copies::remove(request);
+        }
+        Ok(result)
+    }
+
+    pub fn prune(&self, now: Timestamp) -> Result<()> {
+        self.update(Selection::All, |requests| {
+            approvals::prune(requests, now);
+            requests.iter().filter(|request| !request.is_live(now)).for_each(copies::remove);
+            Ok(())
+        })?;
+        crate::sessions::remove_older_than(&self.news, Request::LIFE)
+    }
+
+    pub fn prune_if_crowded(&self, now: Timestamp) -> Result<()> {
+        if files::list(&self.folder)?.len() < FEWEST_FILES_TO_PRUNE { Ok(()) } else { self.prune(now) }
+    }
+
+    /// Whether the session may have a request that the user hasn't heard of. Asking clears it.
+    pub fn take_news(&self, session: &SessionId) -> bool {
+        std::fs::remove_file(self.news_of(session)).is_ok()
+    }
+
+    fn news_of(&self, session: &SessionId) -> PathBuf {
+        self.news.join(session.to_string())
+    }
+
+    fn path_of(&self, request: &Request) -> PathBuf {
+        self.folder.join(format!("{}-{}.json", request.key, request.nonce))
+    }
+}

@@ -1,0 +1,86 @@
+use model::{Problem, Result, SessionId};
+use std::ffi::OsString;
+use std::path::PathBuf;
+use tracing::level_filters::LevelFilter;
+
+/// Every environment variable that Interlock reads.
+#[derive(Clone, Debug)]
+pub struct Environment {
+    pub home: Option<PathBuf>,
+    pub temp: Option<PathBuf>,
+    state: Option<PathBuf>,
+    pub user_policy: Option<PathBuf>,
+    /// Whether `INTERLOCK_POLICY` named that file, in which case it has to exist.
+    pub is_policy_named: bool,
+    pub client_config: Option<PathBuf>,
+    pub kube_configs: Vec<PathBuf>,
+    pub search_path: Vec<PathBuf>,
+    /// `INTERLOCK_CONTEXT_PRESSURE_DIR`.
+    pub quiet_folder: Option<PathBuf>,
+    /// Where the session started. Only hooks are told.
+    pub session_project: Option<PathBuf>,
+    session: Option<String>,
+    /// Whether nobody is at a terminal, as in a `-p` run.
+    pub is_unattended: bool,
+    pub is_inside_agent: bool,
+    /// Makes a debug build panic, to prove what a hook does then.
+    pub injects_panic: bool,
+    log_level: Option<String>,
+}
+
+#[expect(clippy::disallowed_methods, reason = "this is the one place that reads the environment")]
+fn variable(name: &str) -> Option<OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
+}
+
+impl Environment {
+    pub fn read() -> Self {
+        // A relative folder would move with every `cd`; the XDG specification says to ignore one.
+        let folder = |name: &str| variable(name).map(PathBuf::from).filter(|path| path.is_absolute());
+        let text = |name: &str| variable(name).map(|value| value.to_string_lossy().into_owned());
+        let list = |name: &str| variable(name).map(|paths| std::env::split_paths(&paths).collect::<Vec<_>>());
+        let home = folder("HOME");
+        let at_home = |path: &str| home.as_ref().map(|home| home.join(path));
+        let named_policy = variable("INTERLOCK_POLICY").map(PathBuf::from);
+        let config = folder("XDG_CONFIG_HOME").or_else(|| at_home(".config"));
+        let session_project = folder("CLAUDE_PROJECT_DIR");
+        Self {
+            temp: folder("TMPDIR"),
+            state: folder("XDG_STATE_HOME").or_else(|| at_home(".local/state")).map(|state| state.join("interlock")),
+            is_policy_named: named_policy.is_some(),
+            user_policy: named_policy
+                .and_then(|file| std::path::absolute(session_project.clone().unwrap_or_default().join(file)).ok())
+                .or_else(|| config.map(|config| config.join("interlock/policy.toml"))),
+            client_config: folder("CLAUDE_CONFIG_DIR").or_else(|| at_home(".claude")),
+            kube_configs: list("KUBECONFIG").unwrap_or_else(|| at_home(".kube/config").into_iter().collect()),
+            search_path: list("PATH").unwrap_or_default(),
+            quiet_folder: variable("INTERLOCK_CONTEXT_PRESSURE_DIR").map(PathBuf::from),
+            session_project,
+            session: text("CLAUDE_CODE_SESSION_ID"),
+            is_unattended: text("CLAUDE_CODE_SESSION_ATTENDED").as_deref() == Some("0"),
+            is_inside_agent: variable("CLAUDECODE").is_some(),
+            injects_panic: cfg!(debug_assertions) && variable("INTERLOCK_TEST_PANIC").is_some(),
+            log_level: text("INTERLOCK_LOG"),
+            home,
+        }
+    }
+
+    pub fn state_folder(&self) -> Result<PathBuf> {
+        self.state
+            .clone()
+            .ok_or_else(|| Problem::new("there is no state folder: neither HOME nor XDG_STATE_HOME is set"))
+    }
+
+    /// The session whose agent started this process, if one did.
+    pub fn session(&self) -> Result<Option<SessionId>> {
+        self.session.clone().map(SessionId::try_from).transpose()
+    }
+
+    /// Sends diagnostics to stderr if `INTERLOCK_LOG` is set. Otherwise nothing is set up, which saves time.
+    pub fn start_logging(&self) {
+        if let Some(level) = &self.log_level {
+            let level = level.parse().ok().filter(|_| level != "1").unwrap_or(LevelFilter::DEBUG);
+            tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr).init();
+        }
+    }
+}

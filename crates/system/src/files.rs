@@ -1,0 +1,94 @@
+//! Reading small files, and writing them so that a reader sees the old one or the new.
+
+use model::text::{one_line, without_bom};
+use model::{Problem, Result};
+use std::fs::{self, DirBuilder, Permissions};
+use std::io::{self, ErrorKind, Write};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+pub const LARGEST_FILE: u64 = 2 << 20;
+
+/// For `map_err`: `cannot read /some/file: Permission denied`.
+pub fn cannot<E: std::fmt::Display>(verb: &str, path: &Path) -> impl FnOnce(E) -> Problem {
+    move |error| Problem::new(format!("cannot {verb} {}: {error}", one_line(&path.to_string_lossy(), 300)))
+}
+
+fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+/// The file exactly as it is stored; None if there is none.
+pub fn read_exact(path: &Path) -> Result<Option<String>> {
+    // Looked at first, since opening a pipe would hang the hook.
+    match unless_missing(fs::metadata(path)).map_err(cannot("read", path))? {
+        None => Ok(None),
+        Some(file) if !file.is_file() => Err(cannot("read", path)("it is not a regular file")),
+        Some(file) if file.len() > LARGEST_FILE => Err(cannot("read", path)("it is larger than 2 MiB")),
+        Some(_) => unless_missing(fs::read_to_string(path)).map_err(cannot("read", path)),
+    }
+}
+
+/// The file's text without a byte order mark; None if there is no file.
+pub fn read(path: &Path) -> Result<Option<String>> {
+    Ok(read_exact(path)?.map(|text| without_bom(&text).to_owned()))
+}
+
+/// Opens a regular file of any size; None if there is none.
+pub fn open(path: &Path) -> Result<Option<fs::File>> {
+    match unless_missing(fs::metadata(path)).map_err(cannot("read", path))? {
+        Some(file) if !file.is_file() => Err(cannot("read", path)("it is not a regular file")),
+        _ => unless_missing(fs::File::open(path)).map_err(cannot("read", path)),
+    }
+}
+
+/// Writes by temp file and rename, making the folder if needed. An existing file keeps its permissions.
+pub fn write(path: &Path, text: &str) -> Result<()> {
+    let replace = || {
+        let folder = path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+        if let Ok(existing) = fs::metadata(path) {
+            file.as_file().set_permissions(existing.permissions())?;
+        }
+        file.write_all(text.as_bytes())?;
+        file.persist(path).map(drop).map_err(io::Error::from)
+    };
+    replace().map_err(cannot("write", path))
+}
+
+pub fn remove(path: &Path) -> Result<()> {
+    unless_missing(fs::remove_file(path)).map(drop).map_err(cannot("remove", path))
+}
+
+/// The paths in a folder; none if there is no folder.
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = unless_missing(fs::read_dir(folder)).map_err(cannot("list", folder))?;
+    Ok(entries.into_iter().flatten().flatten().map(|entry| entry.path()).collect())
+}
+
+/// Makes a folder, and any above it, that only this user can enter.
+pub fn make_private_folder(folder: &Path) -> Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(cannot("create", folder))
+}
+
+pub fn user_id() -> u32 {
+    rustix::process::getuid().as_raw()
+}
+
+/// In a shared temp folder, somebody else may have made the path first.
+pub fn is_own(path: &Path) -> bool {
+    fs::symlink_metadata(path).is_ok_and(|entry| entry.uid() == user_id())
+}
+
+/// The path with its symlinks resolved, as far as it exists.
+pub fn real_path(path: &Path) -> PathBuf {
+    match (fs::canonicalize(path), path.parent(), path.file_name()) {
+        (Ok(real), _, _) => real,
+        (_, Some(parent), Some(name)) => real_path(parent).join(name),
+        _ => model::paths::fold(path),
+    }
+}

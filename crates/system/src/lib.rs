@@ -1,0 +1,28 @@
+//! The real machine. Everything that reads the environment or the clock, touches a file or starts git is here.
+
+mod environment;
+pub mod files;
+mod git;
+mod lock;
+mod machine;
+mod observe;
+mod project;
+pub mod records;
+
+pub use environment::Environment;
+pub use lock::Lock;
+pub use machine::Machine;
+pub use project::Project;
+
+use model::{Nonce, Problem, Result, Timestamp};
+use std::time::UNIX_EPOCH;
+
+pub fn now() -> Timestamp {
+    Timestamp(UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_millis() as u64))
+}
+
+pub fn new_nonce() -> Result<Nonce> {
+    let mut random = [0; 16];
+    getrandom::fill(&mut random).map_err(|error| Problem::new(format!("cannot get random bytes: {error}")))?;
+    Ok(Nonce::new(random))
+}

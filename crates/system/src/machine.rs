@@ -1,0 +1,84 @@
+use crate::files::{self, cannot, real_path};
+use crate::{Environment, Project, git, observe};
+use model::{Entry, Places, Result, Witness, World};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// The real [`World`], seen from one working directory.
+#[derive(Clone, Debug)]
+pub struct Machine {
+    pub environment: Environment,
+    /// The working directory, with its symlinks resolved.
+    pub folder: PathBuf,
+    pub project: Project,
+    places: Places,
+}
+
+impl Machine {
+    /// In `folder`, or in this process's own.
+    pub fn at(folder: Option<&Path>, environment: Environment) -> Result<Self> {
+        let folder = folder.filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        let folder = real_path(&std::path::absolute(folder).map_err(cannot("find the working directory", folder))?);
+        let project = Project::containing(&folder);
+        let home = environment.home.as_deref().map(real_path);
+        let is_too_wide =
+            project.root.parent().is_none() || home.as_ref().is_some_and(|home| home.starts_with(&project.root));
+        let places = Places {
+            project: (!is_too_wide).then(|| project.root.clone()),
+            temp: environment.temp.as_deref().map(real_path),
+            state: environment.state_folder().ok().as_deref().map(real_path),
+            user_policy: environment.user_policy.as_deref().map(real_path),
+            client_config: environment.client_config.as_deref().map(real_path),
+            binaries: std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned())),
+            home,
+        };
+        Ok(Self { environment, folder, project, places })
+    }
+}
+
+impl World for Machine {
+    fn places(&self) -> &Places {
+        &self.places
+    }
+
+    fn entry(&self, path: &Path) -> Entry {
+        match fs::symlink_metadata(path) {
+            Err(_) => Entry::Missing,
+            Ok(entry) if entry.is_symlink() => fs::read_link(path).map_or(Entry::Missing, Entry::Link),
+            Ok(entry) if entry.is_dir() => Entry::Folder,
+            Ok(_) => Entry::File,
+        }
+    }
+
+    fn text(&self, path: &Path) -> Option<String> {
+        files::read(path).ok().flatten()
+    }
+
+    fn branch(&self, folder: &Path) -> Option<String> {
+        git::branch(folder)
+    }
+
+    fn default_branch(&self, folder: &Path, remote: &str) -> Option<String> {
+        git::default_branch(folder, remote)
+    }
+
+    fn push_refspecs(&self, folder: &Path, remote: Option<&str>, branch: &str) -> Option<Vec<String>> {
+        git::push_refspecs(folder, remote, branch)
+    }
+
+    fn has_ref(&self, folder: &Path, name: &str) -> bool {
+        git::has_ref(folder, name)
+    }
+
+    fn is_ignored(&self, path: &Path) -> bool {
+        git::is_ignored(path)
+    }
+
+    fn has_conflicts(&self, path: &Path) -> bool {
+        git::has_conflicts(path)
+    }
+
+    fn observe(&self, witness: &Witness) -> Option<String> {
+        observe::observe(witness, &self.environment)
+    }
+}

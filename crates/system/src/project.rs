@@ -1,0 +1,34 @@
+use crate::files;
+use crate::git::GitFolders;
+use std::path::{Path, PathBuf};
+
+/// A checkout: the nearest folder at or above a directory with `.git`, else with `.interlock`, else that directory.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Project {
+    pub root: PathBuf,
+}
+
+impl Project {
+    /// `folder` must have its symlinks resolved.
+    pub fn containing(folder: &Path) -> Self {
+        let nearest_with = |name: &str| folder.ancestors().find(|ancestor| ancestor.join(name).exists());
+        Self { root: nearest_with(".git").or_else(|| nearest_with(".interlock")).unwrap_or(folder).to_owned() }
+    }
+
+    /// The git folder that all of the repository's worktrees share.
+    pub fn shared_git_folder(&self) -> Option<PathBuf> {
+        GitFolders::of(&self.root).map(|folders| files::real_path(&folders.shared))
+    }
+
+    /// The same for every worktree of one repository.
+    pub fn repository(&self) -> PathBuf {
+        // So that `git init` doesn't orphan a folder's requests.
+        self.shared_git_folder().unwrap_or_else(|| self.root.join(".git"))
+    }
+
+    /// The checkout that Claude Code made this worktree from.
+    pub fn origin(&self) -> Option<Self> {
+        let worktrees = self.root.ancestors().skip(1).find(|folder| folder.ends_with(".claude/worktrees"))?;
+        Some(Self { root: worktrees.parent()?.parent()?.to_owned() })
+    }
+}

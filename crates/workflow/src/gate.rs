@@ -1,0 +1,164 @@
+//! The agent proposes a path; the gate computes the legal ones for the step.
+
+use crate::{FOLDER, Settings, State, Step, artifacts};
+use model::paths::matches_glob;
+use model::text::{one_line, shell_quoted};
+use model::{Access, Action, Entry, Problem, Result, World};
+use std::path::{Path, PathBuf};
+
+pub struct Gate<'a> {
+    /// The checkout that holds the state.
+    pub home: &'a Path,
+    /// A worktree that the session has entered, and that is gated like `home`.
+    pub worktree: Option<&'a Path>,
+    /// Whether `interlock`, run in the session's folder, would find another state or none.
+    pub is_away: bool,
+    pub state: &'a Result<State>,
+    pub settings: &'a Settings,
+}
+
+impl Gate<'_> {
+    pub fn covers(&self, access: &Access) -> bool {
+        self.place(&access.target.spelled()).is_some()
+    }
+
+    /// The checkout that holds `path`, and the path from there.
+    fn place<'p>(&self, path: &'p Path) -> Option<(&Path, &'p Path)> {
+        self.worktree.into_iter().chain([self.home]).find_map(|root| Some((root, path.strip_prefix(root).ok()?)))
+    }
+
+    pub fn check(&self, access: &Access, world: &dyn World) -> Result<()> {
+        let path = access.target.spelled();
+        let Some((root, inside)) = self.place(&path) else { return Ok(()) };
+        let shown = one_line(&inside.to_string_lossy(), 150);
+        let top = inside.iter().next().unwrap_or_default();
+        // In any letter case, since macOS finds the folder under all of them.
+        if !access.action.changes() || top == ".git" {
+            Ok(())
+        } else if top.eq_ignore_ascii_case(FOLDER) {
+            self.check_own_file(access.action, inside, root == self.home, &shown)
+        } else {
+            self.check_project_file(access.action, inside, &path, &shown, world)
+        }
+    }
+
+    fn state(&self, shown: &str) -> Result<&State> {
+        self.state.as_ref().map_err(|problem| Problem {
+            message: format!("cannot write `{shown}`: {}", problem.message),
+            ..problem.clone()
+        })
+    }
+
+    fn check_own_file(&self, action: Action, path: &Path, is_home: bool, shown: &str) -> Result<()> {
+        let inside: PathBuf = path.iter().skip(1).collect();
+        // The guard holds changes to the policy.
+        if inside == Path::new("policy.toml") || inside.starts_with("maps") {
+            return Ok(());
+        }
+        let state = self.state(shown)?;
+        let step = state.pipeline_step;
+        let phase = state.active_phase().map(|phase| phase.folder()).filter(|_| is_home);
+        let mut folders = phase.iter().flat_map(|phase| artifacts::FOLDERS.map(|folder| Path::new(phase).join(folder)));
+        if action == Action::MakeFolder
+            && (inside.as_os_str().is_empty() || folders.any(|folder| folder.starts_with(path)))
+        {
+            return Ok(());
+        }
+        let problem = match phase.as_ref().and_then(|phase| artifacts::owner(path.strip_prefix(phase).ok()?.to_str()?))
+        {
+            Some(owner) if owner == step => return Ok(()),
+            Some(owner) => format!("cannot write `{shown}` during step `{step}`: it belongs to step `{owner}`"),
+            None if inside.starts_with("phases") => {
+                format!("cannot write `{shown}` during step `{step}`: it is no artifact of the active phase")
+            }
+            None => {
+                let command = if inside == Path::new("roadmap.md") {
+                    "roadmap create --file FILE"
+                } else {
+                    "state advance --to-step STEP"
+                };
+                format!(
+                    "cannot write `{shown}` during step `{step}`: only the CLI changes it, as with `{}`",
+                    self.command(command)
+                )
+            }
+        };
+        Err(Problem::new(problem).help(self.guidance(state)))
+    }
+
+    fn check_project_file(
+        &self,
+        action: Action,
+        inside: &Path,
+        path: &Path,
+        shown: &str,
+        world: &dyn World,
+    ) -> Result<()> {
+        let globs = self.settings.always_writable();
+        let is_free =
+            |glob: &&str| inside.ancestors().any(|path| !path.as_os_str().is_empty() && matches_glob(glob, path));
+        let is_needless_folder =
+            || world.entry(path) == Entry::Folder || globs.iter().any(|glob| Path::new(glob).starts_with(inside));
+        if self.state.as_ref().is_ok_and(|state| state.pipeline_step.writes_code())
+            || globs.iter().any(is_free)
+            || (action == Action::MakeFolder && is_needless_folder())
+            // These two spawn git, so they come last.
+            || world.is_ignored(path)
+            || world.has_conflicts(path)
+        {
+            return Ok(());
+        }
+        let state = self.state(shown)?;
+        Err(Problem::new(format!("cannot write `{shown}` during step `{}`", state.pipeline_step))
+            .help(self.guidance(state)))
+    }
+
+    /// The step, the phase and the legal paths, for the start of a session.
+    pub fn briefing(&self) -> String {
+        match self.state {
+            Err(problem) => format!("Interlock's workflow refuses writes to the project: {problem}"),
+            Ok(state) => {
+                let phase =
+                    state.active_phase().map(|phase| format!(" of phase {} (of {})", phase.slug, state.total_phases));
+                format!(
+                    "Interlock's workflow is at step `{}`{}: {}.",
+                    state.pipeline_step,
+                    phase.unwrap_or_default(),
+                    self.guidance(state)
+                )
+            }
+        }
+    }
+
+    /// What may be written now, and the command that moves on.
+    fn guidance(&self, state: &State) -> String {
+        let step = state.pipeline_step;
+        let root =
+            if self.worktree.is_some() || self.is_away { format!("{}/", self.home.display()) } else { String::new() };
+        let phase = state.active_phase().map(|phase| phase.folder());
+        let paths = phase
+            .iter()
+            .flat_map(|phase| artifacts::of(step).map(|path| format!("`{root}{phase}/{path}`")).collect::<Vec<_>>());
+        let writable: Vec<String> = paths.chain(step.writes_code().then(|| "the project's files".into())).collect();
+        let writes = if writable.is_empty() { "no files".into() } else { writable.join(" and ") };
+
+        let advance = |to: Step| format!("`{}`", self.command(&format!("state advance --to-step {to}")));
+        let ways = state.next_steps();
+        let onward = match ways.first().copied().filter(|to| step.back() != Some(*to)) {
+            Some(to) => advance(to),
+            None => format!("`{}` and {}", self.command("roadmap create --file FILE"), advance(Step::Research)),
+        };
+        let back = step
+            .back()
+            .filter(|to| *to == Step::Execute && !step.writes_code())
+            .map(|to| format!("; to change code, go back with {}", advance(to)));
+        format!("this step writes {writes}; then run {onward}{}", back.unwrap_or_default())
+    }
+
+    fn command(&self, words: &str) -> String {
+        match self.is_away {
+            true => format!("cd {} && interlock {words}", shell_quoted(&self.home.to_string_lossy())),
+            false => format!("interlock {words}"),
+        }
+    }
+}
