@@ -4,7 +4,7 @@ use crate::report::Report;
 use approvals::{IdPrefix, Request, Status, messages};
 use clap::Subcommand;
 use model::text::one_line;
-use model::{Result, Timestamp};
+use model::{Problem, Result, Timestamp};
 use serde_json::{Value, json};
 use store::{Requests, Selection};
 use system::Machine;
@@ -30,17 +30,7 @@ impl Verb {
         let (requests, now) = (Requests::of(machine)?, system::now());
         let mut all = requests.read(Selection::All)?;
         match self {
-            Self::List => {
-                all.retain(|request| request.is_live(now));
-                let session = machine.environment.session().ok().flatten();
-                let lines: Vec<String> =
-                    all.iter().map(|request| messages::line(request, session.as_ref(), now)).collect();
-                let text = if lines.is_empty() { "No open requests.".into() } else { lines.join("\n") };
-                Ok(Report::new(
-                    text,
-                    json!({ "requests": all.iter().map(|request| described(request, now)).collect::<Vec<_>>() }),
-                ))
-            }
+            Self::List => Ok(list(all, &requests.unreadable()?, machine, now)),
             Self::Show { id } => {
                 let request = all.swap_remove(id.parse::<IdPrefix>()?.find(&all, now)?);
                 if request.status(now) == Status::Expired {
@@ -60,6 +50,17 @@ impl Verb {
             }
         }
     }
+}
+
+fn list(mut requests: Vec<Request>, unreadable: &[Problem], machine: &Machine, now: Timestamp) -> Report {
+    requests.retain(|request| request.is_live(now));
+    let session = machine.environment.session().ok().flatten();
+    let mut lines: Vec<String> =
+        requests.iter().map(|request| messages::line(request, session.as_ref(), now)).collect();
+    lines.extend(requests.is_empty().then(|| "No open requests.".into()));
+    lines.extend(unreadable.iter().map(|problem| format!("warning: {problem}")));
+    let requests: Vec<Value> = requests.iter().map(|request| described(request, now)).collect();
+    Report::new(lines.join("\n"), json!({ "requests": requests, "warnings": unreadable }))
 }
 
 fn details(request: &Request, machine: &Machine, now: Timestamp) -> String {

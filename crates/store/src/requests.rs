@@ -2,7 +2,7 @@
 
 use crate::copies;
 use approvals::{Fingerprint, Request, State};
-use model::{Result, SessionId, Timestamp};
+use model::{Problem, Result, SessionId, Timestamp};
 use std::path::PathBuf;
 use system::{Lock, Machine, files, records};
 
@@ -33,23 +33,26 @@ impl Requests {
 
     /// The newest first. A torn record, or one from a newer Interlock, grants nothing and is left alone.
     pub fn read(&self, selection: Selection) -> Result<Vec<Request>> {
-        let prefix = if let Selection::Key(key) = selection { key.to_string() } else { String::new() };
-        let is_selected = |path: &PathBuf| {
-            path.file_name()
-                .and_then(|name| name.to_str())
-                .is_some_and(|name| name.starts_with(&prefix) && name.ends_with(".json"))
-        };
-        let read = |path: PathBuf| match records::read::<Request>(&path) {
-            Ok(request) => request.filter(|request| self.path_of(request) == path),
-            Err(unusable) => {
-                tracing::warn!(?unusable, "skipping a request");
-                None
-            }
-        };
-        let mut requests: Vec<Request> =
-            files::list(&self.folder)?.into_iter().filter(is_selected).filter_map(read).collect();
+        let is_in_place = |(path, request): (PathBuf, Request)| (self.path_of(&request) == path).then_some(request);
+        let records =
+            self.paths(selection)?.into_iter().filter_map(|path| Some((path.clone(), records::read(&path).ok()??)));
+        let mut requests: Vec<Request> = records.filter_map(is_in_place).collect();
         requests.sort_by_key(|request| std::cmp::Reverse(request.created));
         Ok(requests)
+    }
+
+    /// What is wrong with each record that [`read`](Self::read) skips.
+    pub fn unreadable(&self) -> Result<Vec<Problem>> {
+        let paths = self.paths(Selection::All)?;
+        Ok(paths.iter().filter_map(|path| records::read::<Request>(path).err()).map(Into::into).collect())
+    }
+
+    fn paths(&self, selection: Selection) -> Result<Vec<PathBuf>> {
+        let prefix = if let Selection::Key(key) = selection { key.to_string() } else { String::new() };
+        let is_selected = |name: &str| name.starts_with(&prefix) && name.ends_with(".json");
+        let mut paths = files::list(&self.folder)?;
+        paths.retain(|path| path.file_name().and_then(|name| name.to_str()).is_some_and(is_selected));
+        Ok(paths)
     }
 
     /// Lets `change` work on the selected requests under the lock, and saves what it changed, added or removed.

@@ -35,7 +35,11 @@ fn rewrite(target: &Target, machine: &Machine, added: String) -> Result<()> {
     let mut lines = before.split_inclusive('\n');
     let mut after = String::new();
     while let Some(line) = lines.next() {
-        if line.trim_end() == heading(target) { drop(lines.next()) } else { after.push_str(line) }
+        if line.trim_end() == heading(target) {
+            lines.next();
+        } else {
+            after.push_str(line);
+        }
     }
     after.extend((!added.is_empty() && !after.is_empty() && !after.ends_with('\n')).then_some('\n'));
     after += &added;

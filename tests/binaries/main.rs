@@ -1,0 +1,56 @@
+//! The real binaries, in a scratch home with a cleared environment.
+
+#![cfg(test)]
+
+mod approval_dialogs;
+mod approval_grants;
+mod approval_lists;
+mod bad_input;
+mod captured_payloads;
+mod gate;
+mod git_repositories;
+mod install;
+mod pressure;
+mod workflow;
+
+use scratch::Scratch;
+use std::path::{Path, PathBuf};
+
+const PUSH: &str = "git push origin main";
+
+fn scratch() -> Scratch {
+    Scratch::new(Path::new(env!("CARGO_BIN_EXE_interlock")).parent().unwrap())
+}
+
+fn request_files(scratch: &Scratch) -> Vec<PathBuf> {
+    let state = scratch.files(scratch.home.join(".local/state/interlock"));
+    state.into_iter().filter(|path| path.parent().unwrap().ends_with("requests")).collect()
+}
+
+/// Makes every request and grant older, as if time had passed.
+fn age_requests(scratch: &Scratch, minutes: u64) {
+    for path in request_files(scratch) {
+        let mut request = scratch.read_json(&path);
+        for pointer in ["/created", "/state/at"] {
+            if let Some(time) = request.pointer_mut(pointer) {
+                *time = (time.as_u64().unwrap() - minutes * 60_000).into();
+            }
+        }
+        scratch.write(path, &request.to_string());
+    }
+}
+
+#[track_caller]
+fn assert_contains(text: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(text.contains(part), "{part:?} is not in:\n{text}");
+    }
+}
+
+/// Runs `job` on that many threads at once.
+fn race<T: Send>(count: usize, job: impl Fn() -> T + Sync) -> Vec<T> {
+    std::thread::scope(|threads| {
+        let running: Vec<_> = (0..count).map(|_| threads.spawn(&job)).collect();
+        running.into_iter().map(|thread| thread.join().unwrap()).collect()
+    })
+}

@@ -1,0 +1,46 @@
+//! `cargo xtask`: the project's own chores.
+
+#![expect(clippy::print_stdout, clippy::indexing_slicing, reason = "a developer's tool, not a hook")]
+
+mod bench;
+mod demo;
+
+use clap::Parser;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
+
+#[derive(Parser)]
+#[command(name = "cargo xtask")]
+enum Task {
+    /// Play the approval loop, the gate and the nudge through the real binaries, in a scratch home
+    Demo,
+    /// Time each hook beside `cat`
+    Bench {
+        /// Runs of each program on each payload
+        #[arg(long, default_value_t = 500, value_parser = clap::value_parser!(u32).range(1..))]
+        runs: u32,
+    },
+}
+
+fn main() -> Result {
+    match Task::parse() {
+        Task::Demo => demo::play(&build("dev")?),
+        Task::Bench { runs } => bench::run(&build("release")?, runs),
+    }
+}
+
+fn workspace() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
+/// Builds the binaries, and returns their folder.
+fn build(profile: &str) -> Result<PathBuf> {
+    let arguments = ["build", "--locked", "--package", "interlock", "--profile", profile];
+    if !Command::new(env!("CARGO")).args(arguments).current_dir(workspace()).status()?.success() {
+        return Err("the build failed".into());
+    }
+    let target = std::env::current_exe()?.ancestors().nth(2).ok_or("xtask is not in a target folder")?.to_owned();
+    Ok(target.join(if profile == "dev" { "debug" } else { profile }))
+}
