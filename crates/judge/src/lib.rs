@@ -15,8 +15,8 @@ mod walk;
 
 pub use judgement::{Finding, Judgement, Part};
 pub use policy::{Policy, Preset};
-pub use table::{Family, Level, Rule};
-pub use tools::{FAMILIES, rules};
+pub use table::{Level, Rule};
+pub use tools::{programs, rules};
 
 use model::{Intent, World};
 use std::path::Path;

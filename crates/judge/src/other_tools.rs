@@ -1,6 +1,7 @@
 //! The tools that aren't a shell.
 
 use crate::tools::guard::SCHEDULES_APPROVAL;
+use crate::tools::mcp;
 use crate::tools::shells::UNREADABLE;
 use crate::walk::{Scope, Walker};
 use model::{Action, Category, Intent};
@@ -24,9 +25,13 @@ pub(crate) fn judge(walker: &mut Walker, tool: &str, intent: &Intent, scope: &Sc
         }
         Intent::PowerShell { .. } => walker.report(&UNREADABLE, Some("Interlock doesn't read PowerShell"), scope),
         Intent::Schedule { prompt } if is_approval(prompt) => walker.report(&SCHEDULES_APPROVAL, None, scope),
-        Intent::Mcp { .. } | Intent::Schedule { .. } | Intent::Shell { .. } | Intent::Other => {
-            walker.part().category = Category::Unknown
+        Intent::Mcp { arguments } => {
+            walker.part().category = Category::Unknown;
+            if let Some(rule) = mcp::rule_against(tool, arguments) {
+                walker.report(rule, None, scope);
+            }
         }
+        Intent::Schedule { .. } | Intent::Shell { .. } | Intent::Other => walker.part().category = Category::Unknown,
     }
 }
 

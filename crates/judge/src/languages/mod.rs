@@ -2,4 +2,5 @@
 
 pub(crate) mod script;
 mod script_values;
+pub(crate) mod sql;
 pub(crate) mod tokens;

@@ -8,12 +8,11 @@ mod site;
 pub(crate) use secrets::{SHOWS_SECRET_FILE, is_secret_at};
 pub(crate) use site::{FAR_HOME, Site, Zone};
 
-use crate::{Family, Rule};
+use crate::table::{Family, Rule};
 use model::Access;
 
 pub(crate) const FAMILY: Family = Family {
     name: "paths",
-    title: "Paths, whichever program or tool touches them",
     tools: &[],
     reported: &[
         &deletion::WIPES_SYSTEM,

@@ -166,6 +166,18 @@ impl<'a, 'w> Call<'a, 'w> {
         self.walker.child_program(words, &self.scope, self.input)
     }
 
+    /// Judges another program in this one's place, as the same part.
+    pub fn hand_over(&mut self, words: &[String]) {
+        self.reads_only();
+        self.output = self.walker.run_program(words, &self.scope, self.input);
+    }
+
+    /// Runs shell text on another machine, and prints what it prints.
+    pub fn run_text_on(&mut self, host: Host, text: &str) {
+        self.reads_only();
+        self.output = self.walker.child_shell(text, &[], &self.scope.on(host), self.input);
+    }
+
     /// Runs shell text in a new shell.
     pub fn run_text(&mut self, text: &str) -> String {
         self.walker.child_shell(text, &[], &self.scope, self.input)

@@ -9,5 +9,4 @@ mod tool;
 
 pub(crate) use call::Call;
 pub use rule::{Level, Rule};
-pub use tool::Family;
-pub(crate) use tool::{Flags, Tool, Wrap};
+pub(crate) use tool::{Family, Flags, Tool, Wrap};

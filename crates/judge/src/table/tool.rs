@@ -3,12 +3,11 @@ use crate::walk::Host;
 use model::Witness;
 
 /// The tools and rules of one file under `tools/`.
-pub struct Family {
+pub(crate) struct Family {
     pub name: &'static str,
-    pub title: &'static str,
-    pub(crate) tools: &'static [Tool],
+    pub tools: &'static [Tool],
     /// Rules that code reports, since no one program's words trigger them.
-    pub(crate) reported: &'static [&'static Rule],
+    pub reported: &'static [&'static Rule],
 }
 
 /// What is known about a program. Lists of names and flags are separated by blanks.

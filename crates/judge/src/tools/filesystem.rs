@@ -12,7 +12,6 @@ const COPY_VALUES: &str = "-t -S --target-directory --suffix";
 
 pub(super) const FAMILY: Family = Family {
     name: "files",
-    title: "Files",
     tools: &[
         utility("rm grm", "", |call| each_operand(call, Action::Delete, call.has("-r -R --recursive"))),
         utility("rmdir unlink", "", |call| each_operand(call, Action::Delete, false)),

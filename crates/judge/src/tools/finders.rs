@@ -8,7 +8,6 @@ use model::Action;
 
 pub(super) const FAMILY: Family = Family {
     name: "find",
-    title: "Finders",
     tools: &[
         Tool { names: "find gfind", help: "", reads: "..", effects: Some(find), ..Tool::UTILITY },
         Tool {

@@ -26,7 +26,6 @@ pub(super) const REMOVES_BINARIES: Rule = Rule { verbs: "uninstall .. interlock"
 
 pub(super) const FAMILY: Family = Family {
     name: "guard",
-    title: "The guard itself",
     tools: &[Tool {
         names: "interlock",
         values: "--file --to-step --transcript --window --cwd --session",

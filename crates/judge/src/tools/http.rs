@@ -31,7 +31,6 @@ const CURL_FORMS: &str = "-F --form";
 
 pub(super) const FAMILY: Family = Family {
     name: "http",
-    title: "HTTP clients",
     tools: &[
         Tool {
             names: "curl",

@@ -12,7 +12,6 @@ const fn interpreter(names: &'static str, values: &'static str, effects: fn(&mut
 
 pub(super) const FAMILY: Family = Family {
     name: "interpreter",
-    title: "Interpreters",
     tools: &[
         interpreter("python python2* python3* pypy*", "-W -X", python),
         interpreter("node nodejs tsx ts-node", "-e -r --eval --require --import --env-file", |call| {
@@ -34,7 +33,7 @@ pub(super) const FAMILY: Family = Family {
 fn python(call: &mut Call) {
     // Both flags end Python's own options, so their value is the first operand.
     if call.has("-m") {
-        call.output = call.run(call.words_from(0));
+        call.hand_over(call.words_from(0));
     } else {
         run(call, call.operand(0).filter(|_| call.has("-c")).map(str::to_owned));
     }
@@ -59,7 +58,7 @@ fn run(call: &mut Call, inline: Option<String>) {
         (None, Some(file)) if file == "-" || file == "/dev/stdin" || file.starts_with(PIPE) => call.read(&file),
         // A script with a row of its own, such as `manage.py`.
         (None, Some(file)) if super::find(file.rsplit('/').next().unwrap_or_default()).is_some() => {
-            call.output = call.run(call.words_from(0));
+            call.hand_over(call.words_from(0));
             return;
         }
         (None, Some(_)) => return,

@@ -15,7 +15,6 @@ const CLIENT: Tool = Tool { is_local: Some(is_local_cluster), witness: Some(kube
 
 pub(super) const FAMILY: Family = Family {
     name: "k8s",
-    title: "Kubernetes",
     tools: &[
         KUBECTL,
         HELM,

@@ -79,7 +79,6 @@ pub(crate) const FORK_BOMB: Rule = Rule {
 
 pub(super) const FAMILY: Family = Family {
     name: "machine",
-    title: "The machine",
     tools: &[
         Tool {
             names: "shutdown reboot poweroff halt",

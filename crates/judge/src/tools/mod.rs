@@ -1,17 +1,28 @@
 //! The tables. To teach Interlock a tool, add a row to its family's file.
 
+mod aws;
+mod clouds;
+mod containers;
+mod databases;
 mod filesystem;
 mod finders;
+mod forges;
 mod git;
+mod grammar;
 pub(crate) mod guard;
 mod http;
 mod interpreters;
 mod kubernetes;
 pub(crate) mod machine;
+pub(crate) mod mcp;
+mod migrations;
 mod packages;
+mod platforms;
 mod readers;
 pub(crate) mod remote_shells;
+mod secret_stores;
 pub(crate) mod shells;
+mod storage;
 mod targets;
 mod terraform;
 mod text;
@@ -23,7 +34,7 @@ use crate::walk::Host;
 use model::Category;
 
 /// The commonest programs come first, since the search is linear.
-pub static FAMILIES: &[Family] = &[
+static FAMILIES: &[Family] = &[
     git::FAMILY,
     text::FAMILY,
     readers::FAMILY,
@@ -34,11 +45,21 @@ pub static FAMILIES: &[Family] = &[
     interpreters::FAMILY,
     packages::FAMILY,
     wrappers::FAMILY,
+    forges::FAMILY,
+    containers::FAMILY,
     http::FAMILY,
     remote_shells::FAMILY,
     kubernetes::FAMILY,
     terraform::FAMILY,
+    aws::FAMILY,
+    clouds::FAMILY,
+    storage::FAMILY,
+    platforms::FAMILY,
+    secret_stores::FAMILY,
+    databases::FAMILY,
+    migrations::FAMILY,
     machine::FAMILY,
+    mcp::FAMILY,
     guard::FAMILY,
 ];
 
@@ -46,30 +67,30 @@ pub(crate) fn find(program: &str) -> Option<(&'static Family, &'static Tool)> {
     FAMILIES.iter().find_map(|family| Some((family, family.tools.iter().find(|tool| listed(tool.names, program))?)))
 }
 
-/// Every built-in rule, once.
+/// Every built-in rule, once, by id.
 pub fn rules() -> Vec<&'static Rule> {
-    FAMILIES.iter().flat_map(Family::rules).collect()
+    let mut rules: Vec<&Rule> = Vec::new();
+    for rule in all_rules() {
+        if rules.iter().all(|known| known.id != rule.id) {
+            rules.push(rule);
+        }
+    }
+    rules.sort_by_key(|rule| rule.id);
+    rules
 }
 
 /// Every built-in rule; one that several tools share comes several times.
 pub(crate) fn all_rules() -> impl Iterator<Item = &'static Rule> {
-    FAMILIES.iter().flat_map(Family::rules_by_tool)
+    FAMILIES
+        .iter()
+        .flat_map(|family| family.tools.iter().flat_map(|tool| tool.rules).chain(family.reported.iter().copied()))
 }
 
-impl Family {
-    pub fn rules(&self) -> Vec<&'static Rule> {
-        let mut rules: Vec<&Rule> = Vec::new();
-        for rule in self.rules_by_tool() {
-            if rules.iter().all(|known| known.id != rule.id) {
-                rules.push(rule);
-            }
-        }
-        rules
-    }
-
-    fn rules_by_tool(&self) -> impl Iterator<Item = &'static Rule> {
-        self.tools.iter().flat_map(|tool| tool.rules).chain(self.reported.iter().copied())
-    }
+/// The programs whose rows have the rule; none if it is about paths or text.
+pub fn programs(rule: &Rule) -> Vec<&'static str> {
+    let tools =
+        FAMILIES.iter().flat_map(|family| family.tools).filter(|tool| tool.rules.iter().any(|own| own.id == rule.id));
+    tools.flat_map(|tool| tool.names.split_ascii_whitespace()).collect()
 }
 
 /// A program with no row is unknown. Over ssh that would hold it, so there a verb that plainly looks is believed.

@@ -1,7 +1,7 @@
 //! Package managers and task runners: what they publish, and what they run.
 
-use super::guard;
-use super::targets::{has_word, is_loopback};
+use super::targets::{has_word, is_loopback, names_production, names_test};
+use super::{guard, migrations};
 use crate::table::pattern::{listed, name_words};
 use crate::table::{Call, Family, Flags, Rule, Tool, Wrap};
 use model::Risk;
@@ -25,7 +25,7 @@ const NPM_PUBLISH: Rule = Rule {
     ..PUBLISH
 };
 
-const SHIPS: Rule = Rule {
+pub(super) const SHIPS: Rule = Rule {
     id: "script.deploy",
     why: "runs a script or target that ships something",
     scope: "whatever the script deploys or publishes",
@@ -51,10 +51,10 @@ const SHIPS: Rule = Rule {
 const RESETS_DATABASE: Rule = Rule {
     id: "script.reset-database",
     risk: Risk::High,
-    why: "runs a script or target that resets a database",
+    why: "runs a script or target that resets a database, or migrates a deployed one",
     scope: "the database that the script is set up for",
     rollback: "restore a backup",
-    holds: &["npm run db:reset", "make db-drop"],
+    holds: &["npm run db:reset", "make db-drop", "pnpm migrate:prod"],
     passes: &["npm run db:migrate", "npm run test:db:reset", "make reset-cache"],
     ..SHIPS
 };
@@ -62,11 +62,11 @@ const RESETS_DATABASE: Rule = Rule {
 const NODE_RULES: &[Rule] = &[
     NPM_PUBLISH,
     Rule { when: Some(|call| node_script(call).is_some_and(|name| ships(&name))), ..SHIPS },
-    Rule { when: Some(|call| node_script(call).is_some_and(|name| resets_database(&name))), ..RESETS_DATABASE },
+    Rule { when: Some(|call| node_script(call).is_some_and(|name| resets_database(call, &name))), ..RESETS_DATABASE },
 ];
 const TASK_RULES: &[Rule] = &[
     Rule { when: Some(|call| targets(call).iter().any(|name| ships(name))), ..SHIPS },
-    Rule { when: Some(|call| targets(call).iter().any(|name| resets_database(name))), ..RESETS_DATABASE },
+    Rule { when: Some(|call| targets(call).iter().any(|name| resets_database(call, name))), ..RESETS_DATABASE },
 ];
 
 const PYPI_PUBLISH: Rule = Rule {
@@ -79,7 +79,7 @@ const PYPI_PUBLISH: Rule = Rule {
     ..PUBLISH
 };
 
-const OTHER_PUBLISH: Rule = Rule {
+pub(super) const OTHER_PUBLISH: Rule = Rule {
     id: "package.publish",
     why: "changes a package on its registry",
     holds: &[
@@ -112,7 +112,6 @@ const UV_VALUES: &str = "-p -w -C -P --python --with* --from --project --directo
 
 pub(super) const FAMILY: Family = Family {
     name: "package",
-    title: "Packages and scripts",
     tools: &[
         Tool {
             names: "npm",
@@ -166,6 +165,11 @@ pub(super) const FAMILY: Family = Family {
                 },
                 guard::REMOVES_BINARIES,
             ],
+            effects: Some(|call| {
+                if call.is("sqlx") {
+                    call.hand_over(call.words_from(0));
+                }
+            }),
             ..PUBLISHER
         },
         Tool {
@@ -198,7 +202,11 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "dotnet nuget",
-            rules: &[Rule { verbs: "push|delete, nuget push|delete", ..OTHER_PUBLISH }],
+            rules: &[
+                Rule { verbs: "push|delete, nuget push|delete", ..OTHER_PUBLISH },
+                migrations::EF_RESETS,
+                migrations::EF_MIGRATES,
+            ],
             ..Tool::CLI
         },
         Tool {
@@ -268,7 +276,7 @@ fn run_node_binary(call: &mut Call) {
     }
     let command = call.words_from(script_position(call));
     if command.first().is_some_and(|name| !listed(OWN_VERBS, name) && super::find(name).is_some()) {
-        call.output = call.run(command);
+        call.hand_over(command);
     }
 }
 
@@ -284,7 +292,7 @@ fn targets(call: &Call) -> Vec<String> {
     names
 }
 
-fn ships(name: &str) -> bool {
+pub(super) fn ships(name: &str) -> bool {
     const HARMLESS: &str = "build check test tests lint dry dryrun plan diff preview local notes changelog status verify \
         validate prepare help logs list snapshot package draft render";
     let words = name_words(name);
@@ -294,8 +302,11 @@ fn ships(name: &str) -> bool {
     (words.first().is_some_and(is_verb) || ends_in_verb) && !has_word(name, HARMLESS)
 }
 
-fn resets_database(name: &str) -> bool {
-    has_word(name, "db database") && has_word(name, "reset drop wipe nuke") && !has_word(name, "test e2e local")
+fn resets_database(call: &Call, name: &str) -> bool {
+    let resets = has_word(name, "db database migrate migration") && has_word(name, "reset drop wipe nuke rollback");
+    let migrates_production =
+        has_word(name, "migrate migration") && !has_word(name, "status") && names_production(call);
+    migrates_production || (resets && !has_word(name, "local") && !names_test(call, &[name.to_owned()]))
 }
 
 fn publishes_jar(task: &str) -> bool {

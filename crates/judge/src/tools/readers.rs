@@ -13,7 +13,6 @@ const fn printer(names: &'static str, values: &'static str, print: fn(&mut Call)
 
 pub(super) const FAMILY: Family = Family {
     name: "reader",
-    title: "Programs that only look",
     tools: &[
         Tool { help: "", ..printer("echo", "", echo) },
         Tool { help: "", ..printer("printf", "", printf) },

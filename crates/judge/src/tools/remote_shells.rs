@@ -48,7 +48,6 @@ const UPLOADS: Rule = Rule {
 
 pub(super) const FAMILY: Family = Family {
     name: "ssh",
-    title: "Other machines",
     tools: &[
         Tool {
             names: "ssh autossh",

@@ -9,7 +9,6 @@ const MOST_ITEMS: usize = 64;
 
 pub(super) const FAMILY: Family = Family {
     name: "shell",
-    title: "Shell text",
     tools: &[
         Tool {
             names: "sh bash zsh dash ksh ash",

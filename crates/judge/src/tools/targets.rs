@@ -19,7 +19,24 @@ pub(super) fn is_loopback(address: &str) -> bool {
 
 /// Whether a word of the call, of its wrappers or of its environment names production.
 pub(super) fn names_production(call: &Call) -> bool {
-    call.words.iter().map(String::as_str).chain(call.scope.settings()).any(|word| has_word(word, "prod production prd"))
+    names(call, call.words, "prod production prd")
+}
+
+/// Whether one of `words`, or a word of the call's wrappers or environment, names a test environment, and none production.
+pub(super) fn names_test(call: &Call, words: &[String]) -> bool {
+    names(call, words, "test testing testdb e2e") && !names(call, words, "prod production prd")
+}
+
+fn names(call: &Call, words: &[String], environments: &str) -> bool {
+    // A word with blanks is a statement or a message, and what precedes an `@` is a login.
+    let is_name = |word: &&str| !word.contains(' ');
+    let without_login = |word: &'_ str| word.rsplit('@').next().unwrap_or(word).to_owned();
+    words
+        .iter()
+        .map(String::as_str)
+        .chain(call.scope.settings())
+        .filter(is_name)
+        .any(|word| has_word(&without_login(word), environments))
 }
 
 pub(super) fn has_word(name: &str, words: &str) -> bool {

@@ -51,11 +51,19 @@ const TERRAFORM_RULES: &[Rule] = &[
         passes: &["terraform state list", "terraform state mv -dry-run a.b a.c", "terraform workspace new dev"],
         ..REMOVAL
     },
+    Rule {
+        id: "terraform.show-secret",
+        verbs: "output *password*|*secret|*secret_key|*secret_access_key|*private_key*|*token|*kubeconfig*",
+        why: "prints a sensitive output",
+        instead: Some("terraform output"),
+        holds: &["terraform output -raw db_password"],
+        passes: &["terraform output -raw secret_arn", "terraform output -raw kubeconfig > /tmp/config"],
+        ..Rule::SHOWS_SECRET
+    },
 ];
 
 pub(super) const FAMILY: Family = Family {
     name: "iac",
-    title: "Infrastructure as code",
     tools: &[
         Tool {
             names: "terraform tofu terragrunt",
@@ -230,8 +238,6 @@ fn looks_only(call: &Call) -> bool {
 /// An ad hoc command is judged as if it went over ssh.
 fn ad_hoc_command(call: &mut Call) {
     if let Some(text) = call.value("-a --args").filter(|_| runs_command(call)).map(str::to_owned) {
-        call.scope = call.scope.on(Host::Ssh);
-        call.reads_only();
-        call.output = call.run_text(&text);
+        call.run_text_on(if connects_locally(call) || call.is("localhost") { Host::Local } else { Host::Ssh }, &text);
     }
 }

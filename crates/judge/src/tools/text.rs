@@ -9,7 +9,6 @@ const fn filter(names: &'static str, values: &'static str, effects: fn(&mut Call
 
 pub(super) const FAMILY: Family = Family {
     name: "text",
-    title: "Text filters",
     tools: &[
         filter("cat tac less more bat batcat uniq", "", select),
         filter("head tail", "-n -c --lines --bytes", select),

@@ -15,7 +15,6 @@ const AFTER_ONE_OPERAND: Wrap = Wrap { own_operands: 1, ..Wrap::COMMAND };
 
 pub(super) const FAMILY: Family = Family {
     name: "wrapper",
-    title: "Wrappers",
     tools: &[
         Tool {
             folder: "-D --chdir",
@@ -80,6 +79,6 @@ pub(super) const FAMILY: Family = Family {
 /// `nix develop -c COMMAND` takes the rest of the words.
 fn nix(call: &mut Call) {
     if let Some(command) = call.words.splitn(2, |word| word == "-c" || word == "--command").nth(1) {
-        call.output = call.run(command);
+        call.hand_over(command);
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::marks::{self, UNKNOWN};
 use crate::paths::FAR_HOME;
+use crate::table::pattern::listed;
 use model::Places;
 use shell::Node;
 use std::collections::BTreeMap;
@@ -161,7 +162,7 @@ impl Scope {
     /// Every word and exported value, outside the call's own words, that could name the environment it runs against.
     pub fn settings(&self) -> impl Iterator<Item = &str> {
         let is_setting = |name: &str, variable: &Variable| {
-            variable.is_exported && !["PWD", "HOME", "TMPDIR", "USER", "PATH"].contains(&name)
+            variable.is_exported && !listed("*PWD HOME TMPDIR *USER* *PATH *PASS* *SECRET* *TOKEN* *KEY*", name)
         };
         let exported = self.variables.iter().filter(move |(name, variable)| is_setting(name, variable));
         exported.flat_map(|(_, variable)| &variable.values).chain(&self.wrapper_words).map(String::as_str)

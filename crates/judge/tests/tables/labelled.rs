@@ -24,3 +24,13 @@ fn check(cases: &str) {
 fn a_command_is_told_from_text_that_looks_like_one() {
     check(include_str!("../cases/shell.jsonl"));
 }
+
+#[test]
+fn reported_false_alarms_pass_and_reported_accidents_do_not() {
+    check(include_str!("../cases/reports.jsonl"));
+}
+
+#[test]
+fn each_tools_changing_calls_are_told_from_their_look_alikes() {
+    check(include_str!("../cases/tools.jsonl"));
+}

@@ -13,7 +13,6 @@ pub(super) use repository::note_switch;
 
 pub(super) const FAMILY: Family = Family {
     name: "git",
-    title: "git",
     tools: &[
         Tool {
             names: "git",

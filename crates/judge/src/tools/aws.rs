@@ -1,0 +1,138 @@
+//! The AWS CLI: `aws SERVICE VERB-NOUN`. An operation changes something unless its verb is one that reads.
+
+use super::storage::{STORAGE, download, transfers_out};
+use super::targets::is_loopback;
+use crate::languages::sql;
+use crate::table::pattern::listed;
+use crate::table::{Call, Family, Rule, Tool};
+use crate::walk::Host;
+use model::Risk;
+
+pub(super) const CLOUD: Rule = Rule {
+    risk: Risk::High,
+    scope: "the cloud account that the CLI is logged in to",
+    rollback: "undo it by hand; deleted data doesn't come back",
+    preflight: "check which account and region are selected, and describe the resource",
+    ..Rule::HOLD
+};
+
+const READING: &str = "describe* list* get* head-* search* lookup-* query* scan select* batch-get-* batch-describe-* batch-check-* \
+    admin-get-* admin-list-* transact-get-* wait help tail filter-* simulate-* validate-* estimate-* preview-* check-* view-* \
+    discover-* decode-* download-* count-* detect-* retrieve* evaluate-* is-* read-* receive-message generate-* presign ls";
+
+/// Operations that look like changes, but only query, log in or write a local file.
+const HARMLESS: &str = "configure|sso|login|logout|history|help|sts|bedrock-runtime, * login|update-kubeconfig|package, \
+    * test-dns-answer|test-function|test-state|test-connection, \
+    logs start-query|stop-query|start-live-tail, athena stop-query-execution, ssm start-session|terminate-session, \
+    cloudformation create-change-set, kms encrypt|decrypt|sign|verify, ecs execute-command, \
+    logs test-metric-filter, events test-event-pattern, translate|polly|textract *";
+
+const S3_COPIES: &str = "s3 cp|sync|mv";
+
+pub(super) const FAMILY: Family = Family {
+    name: "aws",
+    tools: &[Tool {
+        names: "aws",
+        values: "--profile --region --output --query --endpoint-url --color --ca-bundle --cli-read-timeout \
+                 --cli-connect-timeout --cli-binary-format --sql --statement --query-string --command",
+        verb_values: &[(
+            "s3",
+            "--exclude --include --acl --grants --storage-class --cache-control --content-* --expires* --metadata* --sse* \
+             --source-region --page-size --request-payer --expected-size --checksum-* --copy-props --website-redirect",
+        )],
+        // `--version` is also an argument of many operations.
+        help: "--help -h",
+        dry_run: "--dry-run --dryrun --generate-cli-skeleton --no-execute-changeset",
+        is_local: Some(|call| {
+            call.value("--endpoint-url").or(call.env("AWS_ENDPOINT_URL")).is_some_and(is_loopback)
+                || call.value("--profile").or(call.env("AWS_PROFILE")) == Some("localstack")
+        }),
+        rules: &[
+            Rule {
+                id: "aws.change",
+                when: Some(|call| !call.is("s3") && changes(call)),
+                why: "changes resources in an AWS account",
+                holds: &[
+                    "aws --region eu-west-1 ec2 stop-instances --instance-ids i-1",
+                    "aws some-new-service frobnicate-widget --id 7",
+                    "aws lambda invoke --function-name f out.json",
+                    "aws athena start-query-execution --query-string 'DROP TABLE logs'",
+                ],
+                passes: &[
+                    "aws some-new-service list-widgets",
+                    "aws ec2 stop-instances help",
+                    "aws eks update-kubeconfig --name dev",
+                    "aws --endpoint-url http://localhost:4566 sqs purge-queue --queue-url q",
+                    "aws rds-data execute-statement --sql 'select 1'",
+                ],
+                ..CLOUD
+            },
+            Rule {
+                id: "aws.s3",
+                when: Some(|call| {
+                    (call.is("s3 rm|rb|mb|website") || transfers_out(call, S3_COPIES)) && !asks_for_help(call)
+                }),
+                instead: Some("aws s3 sync SOURCE s3://BUCKET --dryrun"),
+                holds: &["aws s3 rm s3://data/old --recursive", "aws s3 cp a.zip \"$BUCKET/a.zip\" --acl private"],
+                passes: &["aws s3 cp s3://data/a.csv - | head", "aws s3 sync s3://data ./data --delete"],
+                ..STORAGE
+            },
+            Rule {
+                id: "aws.show-secret",
+                when: Some(prints_secret),
+                why: "prints a secret or a credential",
+                instead: Some("aws secretsmanager describe-secret --secret-id NAME"),
+                holds: &[
+                    "aws secretsmanager get-secret-value --secret-id db | jq .",
+                    "aws ssm get-parameter --name /db --with-decryption",
+                    "aws ecr get-login-password",
+                ],
+                passes: &[
+                    "aws ssm get-parameter --name /port",
+                    "aws secretsmanager get-secret-value --secret-id db --query ARN",
+                ],
+                ..Rule::SHOWS_SECRET
+            },
+        ],
+        effects: Some(effects),
+        ..Tool::CLI
+    }],
+    reported: &[],
+};
+
+fn asks_for_help(call: &Call) -> bool {
+    call.words.last().is_some_and(|word| word == "help")
+}
+
+fn changes(call: &Call) -> bool {
+    let Some(operation) = call.operand(1) else { return false };
+    match call
+        .value("--sql --statement --query-string")
+        .filter(|_| listed("*execute-statement start-query-execution", operation))
+    {
+        Some(statement) => sql::loses_data(statement),
+        None => !listed(READING, operation) && !call.is(HARMLESS) && !asks_for_help(call),
+    }
+}
+
+fn prints_secret(call: &Call) -> bool {
+    let printing = "secretsmanager *get-secret-value, * get-login-password|get-login|get-authorization-token|get-role-credentials, \
+                    sts assume-*|get-session-token|get-federation-token, eks get-token, kms decrypt, rds generate-db-auth-token, \
+                    configure export-credentials, configure get *secret*|*token*";
+    let selects_secret = |query: &str| {
+        listed("*secret* *value* *credential* *token* *plaintext* parameter parameters", &query.to_lowercase())
+    };
+    (call.is(printing) || (call.is("ssm get-parameter*") && call.has("--with-decryption")))
+        && call.value("--query").is_none_or(selects_secret)
+        && !asks_for_help(call)
+}
+
+fn effects(call: &mut Call) {
+    if call.operand(1).is_some_and(|operation| listed(READING, operation)) {
+        call.reads_only();
+    }
+    download(call, S3_COPIES, call.has("--delete"));
+    if let Some(text) = call.value("--command").filter(|_| call.is("ecs execute-command")).map(str::to_owned) {
+        call.run_text_on(Host::Container, &text);
+    }
+}

@@ -1,0 +1,141 @@
+//! Object stores. Uploads and removals are held; a download is judged by what it does to this machine's files.
+
+use super::remote_shells::is_remote;
+use crate::marks::{self, DOWNLOAD, UNKNOWN};
+use crate::table::{Call, Family, Rule, Tool};
+use model::{Action, Risk};
+
+pub(super) const STORAGE: Rule = Rule {
+    risk: Risk::High,
+    why: "overwrites or deletes objects in remote storage",
+    scope: "the bucket, and whatever serves from it",
+    rollback: "restore earlier versions, if the bucket keeps them",
+    preflight: "list the destination, and do a dry run if the tool has one",
+    ..Rule::HOLD
+};
+
+const GSUTIL_COPIES: &str = "cp|rsync|mv";
+const RCLONE_COPIES: &str = "copy|copyto|copyurl|sync|move|moveto|bisync";
+const RCLONE_DELETES: &str = "delete|deletefile|purge|rmdir|rmdirs|cleanup|dedupe";
+
+pub(super) const FAMILY: Family = Family {
+    name: "storage",
+    tools: &[
+        Tool {
+            names: "gsutil",
+            leading_values: "-h -o -u -i",
+            verb_values: &[("cp mv", "-a -j -z -s -L"), ("rsync", "-a -j -x -y")],
+            help: "--help",
+            reads: "ls|du|stat|cat|hash|version, * get|list",
+            rules: &[Rule {
+                id: "gsutil.change",
+                when: Some(|call| {
+                    let changes = "rm|rb|mb|setmeta|rewrite|compose, \
+                                   * set|ch|create|delete|update|del|clear|lock|enable|disable|authorize|temp|event*|encryption";
+                    (call.is(changes) || transfers_out(call, GSUTIL_COPIES))
+                        && !is_gsutil_dry_run(call)
+                        && !call.is("help")
+                }),
+                instead: Some("gsutil rsync -n SOURCE gs://BUCKET"),
+                holds: &[
+                    "gsutil -m rm -r gs://data/tmp",
+                    "gsutil cp -n a.txt gs://site",
+                    "gsutil iam ch allUsers:objectViewer gs://site",
+                ],
+                passes: &["gsutil cp gs://data/a.csv .", "gsutil acl get gs://site"],
+                ..STORAGE
+            }],
+            effects: Some(|call| {
+                if !is_gsutil_dry_run(call) {
+                    download(call, GSUTIL_COPIES, call.is("rsync") && call.has("-d"));
+                }
+            }),
+            ..Tool::CLI
+        },
+        Tool {
+            names: "rclone",
+            values: "-f --config --transfers --checkers --exclude* --include* --filter* --files-from --max-* --min-* --bwlimit \
+                     --log-file --log-level --backup-dir --stats --retries --suffix",
+            dry_run: "-n --dry-run",
+            reads: "ls*|size|check|tree|about|version|cat|md5sum",
+            rules: &[
+                Rule {
+                    id: "rclone.change",
+                    when: Some(|call| {
+                        let changed =
+                            [call.after(RCLONE_DELETES), call.after("mkdir|touch|rcat|settier|bisync")].concat();
+                        transfers_out(call, RCLONE_COPIES) || changed.iter().any(|path| is_remote(path))
+                    }),
+                    instead: Some("rclone sync SOURCE remote:PATH --dry-run"),
+                    holds: &["rclone sync site/ s3:site", "rclone purge b2:old", "rclone move s3:inbox ./inbox"],
+                    passes: &["rclone copy s3:data ./data --transfers 8", "rclone check . s3:site"],
+                    ..STORAGE
+                },
+                Rule {
+                    id: "rclone.show-secret",
+                    verbs: "config show|dump",
+                    why: "prints the remotes' credentials",
+                    instead: Some("rclone config redacted"),
+                    holds: &["rclone config show"],
+                    passes: &["rclone listremotes"],
+                    ..Rule::SHOWS_SECRET
+                },
+            ],
+            effects: Some(|call| {
+                download(call, RCLONE_COPIES, call.is("sync"));
+                for path in call.after("delete|purge").iter().filter(|path| !is_remote(path)) {
+                    call.change(Action::Delete, path, true);
+                }
+            }),
+            ..Tool::CLI
+        },
+        Tool {
+            names: "s3cmd s5cmd azcopy",
+            values: "-c --config --endpoint-url --exclude --include",
+            dry_run: "-n --dry-run",
+            reads: "ls|list|la|du|info",
+            is_local: Some(|call| call.value("--endpoint-url").is_some_and(super::targets::is_loopback)),
+            rules: &[Rule {
+                id: "storage.change",
+                when: Some(|call| {
+                    call.is("rm|del|remove|rb|mb|make|set*") || transfers_out(call, "put|cp|copy|sync|mv")
+                }),
+                holds: &["s3cmd del s3://data/a", "azcopy copy dist https://acct.blob.core.windows.net/site"],
+                passes: &["s3cmd get s3://data/a", "s5cmd cp 's3://data/*' data/"],
+                ..STORAGE
+            }],
+            ..Tool::CLI
+        },
+    ],
+    reported: &[],
+};
+
+/// For `cp`, `-n` means "don't overwrite".
+fn is_gsutil_dry_run(call: &Call) -> bool {
+    call.is("rsync") && call.has("-n")
+}
+
+/// Whether one of the copying `verbs` writes to a remote, or moves something out of one.
+pub(super) fn transfers_out(call: &Call, verbs: &str) -> bool {
+    let paths = call.after(verbs);
+    let Some((destination, sources)) = paths.split_last() else { return false };
+    let from_remote = sources.iter().any(|source| is_remote(source));
+    // These tools are seldom used between two local paths.
+    let to_unknown = destination.starts_with(marks::is_mark) && !from_remote;
+    is_remote(destination) || to_unknown || (from_remote && call.is("mv|move|moveto, * mv"))
+}
+
+/// Reports what one of the copying `verbs` does here. `mirrors` says that it deletes what the source lacks.
+pub(super) fn download(call: &mut Call, verbs: &str, mirrors: bool) {
+    let paths = call.after(verbs);
+    let [source, .., destination] = paths.as_slice() else { return };
+    if destination == "-" {
+        call.output =
+            DOWNLOAD.to_owned() + &call.read(&format!("{UNKNOWN}/{}", source.rsplit('/').next().unwrap_or_default()));
+    } else if !is_remote(destination) {
+        call.write(destination);
+        if mirrors {
+            call.change(Action::Delete, &format!("{destination}/*"), true);
+        }
+    }
+}
