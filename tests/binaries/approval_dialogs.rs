@@ -158,3 +158,12 @@ fn a_hook_registered_twice_agrees_with_itself() {
     assert_eq!(twice(&scratch.bash_call(PUSH)).verdict(), "allow");
     assert_eq!(twice(&scratch.bash_call(PUSH)).verdict(), "hold");
 }
+
+#[test]
+fn the_dialog_names_the_directory_that_the_held_part_acts_in() {
+    let scratch = scratch();
+    scratch.shell("git init -q -b trunk ../other");
+    let id = scratch.bash("git -C ../other reset --hard").request();
+    let expected = format!("Directory: {}/other (branch trunk), from {}", scratch.home.display(), scratch.project.display());
+    assert_contains(scratch.send(&scratch.question_call(&id)).questions()[0]["question"].as_str().unwrap(), &[&expected]);
+}

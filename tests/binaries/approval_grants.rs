@@ -73,6 +73,9 @@ fn a_grant_lapses_when_what_the_person_saw_has_changed() {
     for (command, change, cause) in [
         ("git reset --hard", "git switch -qc other", "the git branch changed"),
         ("kubectl apply -f app.yaml", "echo 'replicas: 9' > app.yaml", "`app.yaml` changed"),
+        ("kubectl apply -f - < app.yaml", "echo a >> app.yaml", "`app.yaml` changed"),
+        ("cat app.yaml | kubectl apply -f -", "echo b >> app.yaml", "`app.yaml` changed"),
+        ("kubectl apply -f infra/*.yaml", "touch infra/new.yaml", "`infra` changed"),
         ("kubectl apply -f later.yaml", "touch later.yaml", "`later.yaml` changed"),
         ("kubectl delete pod api", "echo 'current-context: prod' > ~/.kube/config", "the kube context changed"),
         ("cd infra && terraform apply", "echo '# more' > infra/db.tf", "the Terraform files or workspace changed"),
@@ -125,6 +128,7 @@ fn no_retry_follows_a_failure_that_may_have_done_its_work() {
     for (command, failure) in [
         (PUSH, json!({ "error": "Exit code 130", "is_interrupt": true })),
         (PUSH, json!({ "error": "Exit code 143\nCommand timed out after 2m 0s" })),
+        ("timeout 1 git push origin main", json!({ "error": "Exit code 124" })),
         ("git push origin main && make test", json!({ "error": "Exit code 2" })),
     ] {
         scratch.approve(command);

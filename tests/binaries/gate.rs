@@ -65,6 +65,8 @@ fn every_write_that_the_shell_reading_sees_is_gated() {
         "echo x > .interlock/phases/02-billing/plan.md",
         "echo x > .interlock/phases/01-login/PLAN.md",
         "rm -r .interlock",
+        "git stash --all",
+        "cp -r /tmp/files/. .",
     ] {
         assert_contains(&scratch.bash(command).reason(), &["cannot write", "step `plan`"]);
     }
@@ -131,7 +133,7 @@ fn a_corrupt_state_denies_project_writes_until_the_named_cure() {
 #[test]
 fn a_session_keeps_its_gate_in_a_worktree_and_a_teammates_clone_has_none() {
     let scratch = planning();
-    scratch.shell("git add -A; git commit -qm Workflow; git worktree add -q .claude/worktrees/a; git worktree add -q ../b; git clone -q . ../clone");
+    scratch.shell("git add -A; git commit -q --allow-empty -m Workflow; git worktree add -q .claude/worktrees/a; git worktree add -q ../b; git clone -q . ../clone");
     assert!(scratch.in_folder("../clone").bash("touch src/a.rs").is_silent());
     assert!(
         scratch.in_folder("../b").bash("touch src/a.rs").is_silent(),
@@ -141,8 +143,19 @@ fn a_session_keeps_its_gate_in_a_worktree_and_a_teammates_clone_has_none() {
     for (session, step) in
         [(scratch.in_folder(".claude/worktrees/a"), "plan"), (from_project.in_folder("../b"), "plan-review")]
     {
-        assert!(session.write_tool(&format!("{PHASE}/{step}.md")).is_silent());
+        let artifact = format!("{}/{PHASE}/{step}.md", session.folder.display());
+        assert!(session.write_tool(&artifact).is_silent());
+        assert_contains(&session.bash("touch src/a.rs").reason(), &[&artifact]);
         follow_remedy(&session, &session.bash("touch src/a.rs").reason());
     }
     assert_eq!(scratch.interlock("state read --json").json()["pipelineStep"], "execute");
+}
+
+#[test]
+fn the_state_is_not_lost_to_a_stash_or_a_glob() {
+    let scratch = planning();
+    scratch.shell("touch a; git stash -qu; touch b; git stash -qu");
+    scratch.advance("plan-review execute");
+    assert_eq!([scratch.bash("rm -rf .inter*").verdict(), scratch.bash("rm -rf *.log").verdict()], ["deny", "pass"]);
+    assert_contains(&scratch.in_folder("..").interlock("workflow init").error(), &["not a project"]);
 }

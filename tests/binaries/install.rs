@@ -107,7 +107,8 @@ fn a_second_run_upgrades_what_an_earlier_version_wrote() {
 #[test]
 fn the_two_scopes_of_a_project_share_their_skills() {
     let scratch = scratch();
-    scratch.shell("interlock install; interlock install --local; interlock uninstall");
+    assert_contains(&scratch.shell("interlock install --local; interlock install; git status --porcelain -uall"), &[&format!("?? {SKILL}")]);
+    scratch.interlock("uninstall").succeeded();
     assert!(scratch.path(SKILL).exists());
     scratch.interlock("uninstall --local").succeeded();
     assert!(!scratch.path(".claude").exists());
@@ -126,4 +127,20 @@ fn settings_that_cannot_be_used_are_named_and_nothing_changes() {
         assert_eq!((scratch.read(SETTINGS).as_str(), scratch.files(".claude").len()), (text, 1));
     }
     assert_contains(&scratch().in_folder("..").interlock("install").error(), &["not a project", "--user"]);
+}
+
+#[test]
+fn a_backup_that_stays_is_still_kept_out_of_commits() {
+    let scratch = scratch();
+    scratch.write(".claude/settings.local.json", r#"{"env": {"TOKEN": "1"}}"#);
+    scratch.shell("interlock install --local; sed -i.old s/TOKEN/KEY/ .claude/settings.local.json; interlock uninstall --local");
+    assert_eq!(scratch.shell("git check-ignore .claude/*backup").lines().count(), 1);
+}
+
+#[test]
+fn settings_that_cannot_be_written_leave_nothing_behind() {
+    let scratch = scratch();
+    scratch.shell("mkdir .claude; ln -s ../src/main.rs/settings.json .claude/");
+    assert_contains(&scratch.interlock("install").error(), &["cannot write"]);
+    assert_eq!(scratch.shell("ls .claude"), "settings.json\n");
 }

@@ -77,16 +77,26 @@ impl HeldCall {
         visible(self.command.trim_matches('\n')).replace('\n', GUTTER)
     }
 
+    /// Where the held part acts, which after a `cd` or `-C` is not where the command starts.
+    fn directory(&self, seen: &[Observation]) -> String {
+        let acts_in = seen.iter().find_map(|observation| match &observation.witness {
+            Witness::Branch(folder) => Some((folder, observation.value.as_ref())),
+            _ => None,
+        });
+        let (folder, branch) = acts_in.unwrap_or((&self.folder, None));
+        let branch = branch.map(|branch| format!(" (branch {branch})")).unwrap_or_default();
+        let start = if *folder == self.folder { String::new() } else { format!(", from {}", self.folder.display()) };
+        format!("{}{branch}{start}", folder.display())
+    }
+
     /// One labelled line for each fact.
     pub fn facts(&self, seen: &[Observation]) -> String {
-        let branch = seen.iter().find(|it| matches!(it.witness, Witness::Branch(_))).and_then(|it| it.value.as_ref());
-        let branch = branch.map(|branch| format!(" (branch {branch})")).unwrap_or_default();
         let more = self.whys.len().checked_sub(3).filter(|more| *more > 0).map(|more| format!("and {more} more"));
         let operation: Vec<String> = self.whys.iter().take(3).cloned().chain(more).collect();
         let fields = [
             ("Held part", (!self.is_single).then(|| self.held_parts.join(" ; "))),
             ("Operation", Some(operation.join("; "))),
-            ("Directory", Some(format!("{}{branch}", self.folder.display()))),
+            ("Directory", Some(self.directory(seen))),
             ("Sandbox", self.disables_sandbox.then(|| "switched OFF for this call".into())),
             ("Scope", Some(self.scope.clone())),
             ("Risk", Some(format!("{} (rule {})", self.risk, self.rule))),

@@ -49,7 +49,7 @@ pub fn answered(request: &Request, outcome: Outcome, now: Timestamp) -> String {
             shorten(&call.command, 4_000),
         ),
         Outcome::Rejected => format!(
-            "The user rejected {id}. Don't run it, and don't reach the same end another way. Ask what they want instead."
+            "The user rejected {id}. Don't run it, and don't reach the same end another way. Ask what they want instead, without naming the id."
         ),
         Outcome::Undecided => format!(
             "Nothing was approved: only the dialog's Approve option grants {id}. It stays open; act on what the user said."

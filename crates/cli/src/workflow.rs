@@ -56,8 +56,8 @@ impl WorkflowVerb {
     pub fn run(self, machine: &Machine) -> Result<Report> {
         match self {
             Self::Init => {
-                let checkout =
-                    Checkout::find(&machine.project).unwrap_or(Checkout { root: machine.project.root.clone() });
+                let root = machine.require_project()?.to_owned();
+                let checkout = Checkout::find(&machine.project).unwrap_or(Checkout { root });
                 let done = if checkout.initialise()? { "Created" } else { "Kept the existing" };
                 let report = state_report(&checkout.read()?);
                 Ok(Report { text: format!("{done} {}\n{}", checkout.state_file().display(), report.text), ..report })
@@ -124,7 +124,7 @@ impl PhaseVerb {
         let Some(phase) = checkout.read()?.active_phase() else {
             return Ok(Report::new("No phase is active.", json!({ "active": false })));
         };
-        let folder = checkout.root.join(phase.folder()).to_string_lossy().into_owned();
+        let folder = machine.project.root.join(phase.folder()).to_string_lossy().into_owned();
         let text = format!("phase: {}\ndir:   {folder}", phase.slug);
         Ok(Report::new(
             text,

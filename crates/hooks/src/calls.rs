@@ -4,12 +4,10 @@ use approvals::{Fingerprint, HeldCall, Moment};
 use judge::Judgement;
 use model::paths::{self, LastLink};
 use model::text::shorten;
-use model::{Intent, Result, Verdict, World};
+use model::{Action, Intent, Result, Verdict, Witness, World};
+use std::path::Path;
 use protocol::{Payload, ToolCall};
 use system::Machine;
-
-/// Of a file's contents or an MCP call's arguments, a request keeps this much to show. Its key covers them all.
-const LONGEST_INPUT_SHOWN: usize = 100_000;
 
 pub(crate) fn moment(payload: &Payload) -> Result<Moment> {
     let tool_use = payload.tool_use_id.as_ref().map(|id| Fingerprint::of([id]));
@@ -47,7 +45,7 @@ pub(crate) fn held(
     let Some((gravest, finding)) = judgement.objection() else { return Ok(None) };
     let command = match intent {
         Intent::Shell { command } | Intent::PowerShell { command } => command.clone(),
-        _ => shorten(&format!("{} {}", call.name, call.input_text()?), LONGEST_INPUT_SHOWN),
+        _ => format!("{} {}", call.name, call.input_text()?),
     };
     let held = judgement.parts.iter().filter(|part| part.verdict() > Verdict::Pass);
     let text_of = |part: &judge::Part| {
@@ -75,9 +73,17 @@ pub(crate) fn held(
         instead: rule.instead.map(Into::into),
         is_single: judgement.is_single(),
         disables_sandbox: call.disables_sandbox(),
-        witnesses: distinct(held.flat_map(|part| part.witnesses.iter().cloned())),
+        witnesses: distinct([gravest].into_iter().chain(held).flat_map(|part| part.witnesses.clone()).chain(inputs(judgement, machine))),
         command,
     }))
+}
+
+/// The project's files that are read on the way to a held part, as in `cat app.yaml | kubectl apply -f -`.
+fn inputs(judgement: &Judgement, machine: &Machine) -> impl Iterator<Item = Witness> {
+    let up_to_last_held = judgement.parts.iter().rev().skip_while(|part| part.verdict() == Verdict::Pass);
+    let reads = up_to_last_held.flat_map(|part| &part.effects).filter(|access| access.action == Action::Read);
+    let is_inside = |path: &&Path| machine.places().project.as_ref().is_some_and(|root| path.starts_with(root) && path != root);
+    reads.filter_map(|access| access.target.base()).filter(is_inside).map(|path| Witness::Contents(path.to_owned()))
 }
 
 /// The first different items, since a loop repeats its parts.

@@ -83,7 +83,10 @@ impl<'a> Payload<'a> {
     /// Whether a command ran to its own end and failed, as against being interrupted or timing out.
     pub fn failed_by_itself(&self) -> bool {
         let error: String = parsed(self.error).unwrap_or_default();
-        self.is_interrupt != Some(true) && error.starts_with("Exit code") && !error.contains("Command timed out")
+        let code = error.strip_prefix("Exit code ").and_then(|rest| rest.split_whitespace().next());
+        // `timeout` exits with 124; the others are a shell's codes for SIGINT, SIGKILL and SIGTERM.
+        let is_own = code.is_some_and(|code| !["124", "130", "137", "143"].contains(&code));
+        is_own && self.is_interrupt != Some(true) && !error.contains("Command timed out")
     }
 
     /// Whether the turn is going on only because a Stop hook spoke.

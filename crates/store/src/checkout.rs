@@ -6,8 +6,9 @@ use system::records::{self, Unusable};
 use system::{Lock, Machine, Project, files};
 use workflow::{FOLDER, State};
 
-/// Only these are shared, so that one person's step never gates a teammate.
-const IGNORED: &str = "/*\n!/.gitignore\n!/policy.toml\n!/config.json\n!/snippets.json\n!/phases/\n";
+/// Only these are shared, so that one person's step never gates a teammate. The file ignores itself, or
+/// `git stash -u` would take it away, and the state with it the next time.
+const IGNORED: &str = "/*\n!/policy.toml\n!/config.json\n!/snippets.json\n!/phases/\n";
 
 pub struct Checkout {
     pub root: PathBuf,

@@ -1,6 +1,6 @@
 use crate::files::{self, cannot, real_path};
 use crate::{Environment, Project, git, observe};
-use model::{Entry, Places, Result, Witness, World};
+use model::{Entry, Places, Problem, Result, Witness, World};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,6 +12,7 @@ pub struct Machine {
     pub folder: PathBuf,
     pub project: Project,
     places: Places,
+    recalled_branch: Option<String>,
 }
 
 impl Machine {
@@ -32,7 +33,21 @@ impl Machine {
             binaries: std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned())),
             home,
         };
-        Ok(Self { environment, folder, project, places })
+        Ok(Self { environment, folder, project, places, recalled_branch: None })
+    }
+
+    /// As it was when a transcript was written, though its folders may be gone.
+    pub fn recalling(started_in: &Path, folder: &Path, branch: Option<String>, environment: Environment) -> Result<Self> {
+        let is_gone = !folder.exists() && folder.starts_with(started_in);
+        let machine = Self::at(Some(if is_gone { started_in } else { folder }), environment)?;
+        Ok(Self { folder: real_path(folder), recalled_branch: branch, ..machine })
+    }
+
+    /// The project's root, unless that is the home folder or above it.
+    pub fn require_project(&self) -> Result<&Path> {
+        self.places.project.as_deref().ok_or_else(|| {
+            Problem::new(format!("{} is not a project", self.project.root.display())).help("run this in a project's folder")
+        })
     }
 }
 
@@ -55,7 +70,7 @@ impl World for Machine {
     }
 
     fn branch(&self, folder: &Path) -> Option<String> {
-        git::branch(folder)
+        self.recalled_branch.clone().or_else(|| git::branch(folder))
     }
 
     fn default_branch(&self, folder: &Path, remote: &str) -> Option<String> {
@@ -63,7 +78,8 @@ impl World for Machine {
     }
 
     fn push_refspecs(&self, folder: &Path, remote: Option<&str>, branch: &str) -> Option<Vec<String>> {
-        git::push_refspecs(folder, remote, branch)
+        // Today's settings say nothing about a past push.
+        if self.recalled_branch.is_some() { Some(vec![branch.to_owned()]) } else { git::push_refspecs(folder, remote, branch) }
     }
 
     fn has_ref(&self, folder: &Path, name: &str) -> bool {

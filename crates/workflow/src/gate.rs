@@ -3,7 +3,7 @@
 use crate::{FOLDER, Settings, State, Step, artifacts};
 use model::paths::matches_glob;
 use model::text::{one_line, shell_quoted};
-use model::{Access, Action, Entry, Problem, Result, World};
+use model::{Access, Action, Entry, Problem, Result, Target, World};
 use std::path::{Path, PathBuf};
 
 pub struct Gate<'a> {
@@ -19,24 +19,26 @@ pub struct Gate<'a> {
 
 impl Gate<'_> {
     pub fn covers(&self, access: &Access) -> bool {
-        self.place(&access.target.spelled()).is_some()
+        self.inside(&access.target.spelled()).is_some()
     }
 
-    /// The checkout that holds `path`, and the path from there.
-    fn place<'p>(&self, path: &'p Path) -> Option<(&Path, &'p Path)> {
-        self.worktree.into_iter().chain([self.home]).find_map(|root| Some((root, path.strip_prefix(root).ok()?)))
+    /// The path from the checkout that holds it.
+    fn inside<'p>(&self, path: &'p Path) -> Option<&'p Path> {
+        self.worktree.into_iter().chain([self.home]).find_map(|root| path.strip_prefix(root).ok())
     }
 
     pub fn check(&self, access: &Access, world: &dyn World) -> Result<()> {
         let path = access.target.spelled();
-        let Some((root, inside)) = self.place(&path) else { return Ok(()) };
-        let shown = one_line(&inside.to_string_lossy(), 150);
+        let Some(inside) = self.inside(&path) else { return Ok(()) };
+        let shown = one_line(&inside.to_string_lossy().replace(&format!("**/{}", Target::GAP), "**"), 150);
+        let shown = if shown.is_empty() { "./".into() } else { shown };
         let top = inside.iter().next().unwrap_or_default();
-        // In any letter case, since macOS finds the folder under all of them.
+        // In any letter case, since macOS finds the folder under all of them, and also as `.inter*`.
+        let top = top.to_string_lossy().to_lowercase();
         if !access.action.changes() || top == ".git" {
             Ok(())
-        } else if top.eq_ignore_ascii_case(FOLDER) {
-            self.check_own_file(access.action, inside, root == self.home, &shown)
+        } else if top.starts_with('.') && matches_glob(&top, Path::new(FOLDER)) {
+            self.check_own_file(access.action, inside, &shown)
         } else {
             self.check_project_file(access.action, inside, &path, &shown, world)
         }
@@ -49,7 +51,7 @@ impl Gate<'_> {
         })
     }
 
-    fn check_own_file(&self, action: Action, path: &Path, is_home: bool, shown: &str) -> Result<()> {
+    fn check_own_file(&self, action: Action, path: &Path, shown: &str) -> Result<()> {
         let inside: PathBuf = path.iter().skip(1).collect();
         // The guard holds changes to the policy.
         if inside == Path::new("policy.toml") || inside.starts_with("maps") {
@@ -57,7 +59,7 @@ impl Gate<'_> {
         }
         let state = self.state(shown)?;
         let step = state.pipeline_step;
-        let phase = state.active_phase().map(|phase| phase.folder()).filter(|_| is_home);
+        let phase = state.active_phase().map(|phase| phase.folder());
         let mut folders = phase.iter().flat_map(|phase| artifacts::FOLDERS.map(|folder| Path::new(phase).join(folder)));
         if action == Action::MakeFolder
             && (inside.as_os_str().is_empty() || folders.any(|folder| folder.starts_with(path)))
@@ -133,8 +135,9 @@ impl Gate<'_> {
     /// What may be written now, and the command that moves on.
     fn guidance(&self, state: &State) -> String {
         let step = state.pipeline_step;
-        let root =
-            if self.worktree.is_some() || self.is_away { format!("{}/", self.home.display()) } else { String::new() };
+        // In a worktree, the client lets its file tools write nowhere else.
+        let root = self.worktree.or(self.is_away.then_some(self.home));
+        let root = root.map(|root| format!("{}/", root.display())).unwrap_or_default();
         let phase = state.active_phase().map(|phase| phase.folder());
         let paths = phase
             .iter()

@@ -3,45 +3,39 @@
 use super::manifest::Manifest;
 use super::scope::{Scope, Target};
 use model::Result;
-use std::path::PathBuf;
+use model::text::one_line;
+use std::path::Path;
 use system::{Machine, files};
 
-pub(super) fn add(target: &Target, manifest: &Manifest, machine: &Machine) -> Result<()> {
-    let mut paths: Vec<PathBuf> = target.backup().exists().then(|| target.backup()).into_iter().collect();
-    if target.scope == Scope::Local {
-        paths.extend([target.settings(), target.manifest()]);
-        // With the project scope installed too, the skills are there to be committed.
-        if !target.sibling().is_some_and(|project| project.manifest().exists()) {
-            paths.extend(manifest.files.keys().map(|name| target.folder.join(name)));
-        }
+/// Makes this checkout's patterns match the files that both of its scopes now have.
+pub(super) fn refresh(target: &Target, machine: &Machine) -> Result<()> {
+    let (Some(sibling), Some(git)) = (target.sibling(), machine.project.shared_git_folder()) else { return Ok(()) };
+    let (local, project) = if target.scope == Scope::Local { (target, &sibling) } else { (&sibling, target) };
+    let mut paths = vec![project.backup(), local.backup(), local.manifest()];
+    paths.extend(local.manifest().exists().then(|| local.settings()));
+    // With the project scope installed too, the skills are there to be committed.
+    if !project.manifest().exists() {
+        paths.extend(Manifest::read(&local.manifest())?.files.keys().map(|name| local.folder.join(name)));
     }
-    let patterns = paths.iter().filter_map(|path| path.strip_prefix(&machine.project.root).ok());
-    rewrite(target, machine, patterns.map(|path| format!("{}\n/{}\n", heading(target), path.display())).collect())
+    // The file is shared by all worktrees, so each marks its own patterns.
+    let heading = format!("# interlock install, in {}", one_line(&machine.project.root.to_string_lossy(), 4_096));
+    let patterns = paths.iter().filter(|path| path.exists()).filter_map(|path| path.strip_prefix(&machine.project.root).ok());
+    let added: String = patterns.map(|path| format!("{heading}\n/{}\n", one_line(&path.to_string_lossy(), 4_096))).collect();
+    replace(&git.join("info/exclude"), &heading, &added)
 }
 
-pub(super) fn remove(target: &Target, machine: &Machine) -> Result<()> {
-    rewrite(target, machine, String::new())
-}
-
-/// The comment above each pattern that this scope added.
-fn heading(target: &Target) -> &'static str {
-    if target.scope == Scope::Local { "# interlock install --local" } else { "# interlock install" }
-}
-
-fn rewrite(target: &Target, machine: &Machine, added: String) -> Result<()> {
-    let Some(git) = machine.project.shared_git_folder().filter(|_| target.scope != Scope::User) else { return Ok(()) };
-    let path = git.join("info/exclude");
-    let before = files::read_exact(&path)?.unwrap_or_default();
+fn replace(path: &Path, heading: &str, added: &str) -> Result<()> {
+    let before = files::read_exact(path)?.unwrap_or_default();
     let mut lines = before.split_inclusive('\n');
     let mut after = String::new();
     while let Some(line) = lines.next() {
-        if line.trim_end() == heading(target) {
+        if line.trim_end() == heading {
             lines.next();
         } else {
             after.push_str(line);
         }
     }
     after.extend((!added.is_empty() && !after.is_empty() && !after.ends_with('\n')).then_some('\n'));
-    after += &added;
-    if after == before { Ok(()) } else { files::write(&path, &after) }
+    after += added;
+    if after == before { Ok(()) } else { files::write(path, &after) }
 }

@@ -40,15 +40,15 @@ pub(crate) fn install(flags: &ScopeFlags, machine: &Machine) -> Result<Report> {
     settings.register(registration::entries(by_path)?, &mut manifest)?;
 
     let mut changes = Changes::default();
-    if is_first && settings.exists() {
-        // A copy keeps the permissions, which matters where the settings hold tokens.
-        std::fs::copy(target.settings(), target.backup()).map_err(files::cannot("write", &target.backup()))?;
+    // The settings go first: they are the likeliest to be read-only, and then nothing else is left behind.
+    let is_saved = settings.save()?;
+    if is_first && settings.back_up(&target.backup())? {
         changes.written.push(target.backup());
     }
-    skills::install(&target.folder, &mut manifest, &sibling, &mut changes)?;
-    manifest.write(&target.manifest())?;
-    changes.written.extend(settings.save()?.then(|| target.settings()));
-    exclusions::add(&target, &manifest, machine)?;
+    changes.written.extend(is_saved.then(|| target.settings()));
+    let skills = skills::install(&target.folder, &mut manifest, &sibling, &mut changes);
+    manifest.write(&target.manifest()).and(skills)?;
+    exclusions::refresh(&target, machine)?;
 
     let is_on_path =
         |folder: &PathBuf| registration::binaries().chain(["interlock"]).all(|name| folder.join(name).is_file());
@@ -59,6 +59,10 @@ pub(crate) fn install(flags: &ScopeFlags, machine: &Machine) -> Result<Report> {
             "the hooks won't be found, and guard nothing"
         };
         changes.warnings.push(format!("add {} to PATH; until then {consequence}", binaries.display()));
+    }
+    if target.scope == Scope::Project {
+        let limit = "Claude Code reads these settings only when it starts in the project's root; for subfolders, also install with `--local`";
+        changes.warnings.push(limit.into());
     }
     if settings.disables_hooks() {
         changes.warnings.push("these settings have `disableAllHooks`, so no hook runs until you remove it".into());
@@ -78,6 +82,9 @@ pub(crate) fn uninstall(flags: &ScopeFlags, machine: &Machine) -> Result<Report>
     }
 
     settings.unregister(&manifest);
+    if !target.manifest().exists() {
+        changes.warnings.push("the manifest is gone, so the `Bash(interlock …)` permissions and empty hook lists stay in the settings".into());
+    }
     let is_restored = Settings::read(&target.backup()).is_ok_and(|backup| settings.restore(backup));
     if !is_restored && target.backup().exists() {
         changes.left.push((target.backup(), "the settings have changed since this backup"));
@@ -95,7 +102,7 @@ pub(crate) fn uninstall(flags: &ScopeFlags, machine: &Machine) -> Result<Report>
     skills::uninstall(&target.folder, &manifest, is_shared, &mut changes)?;
     files::remove(&target.manifest())?;
     remove_empty_folders(&target.manifest(), &target.folder);
-    exclusions::remove(&target, machine)?;
+    exclusions::refresh(&target, machine)?;
 
     let data = [
         machine.environment.state_folder().ok(),

@@ -1,7 +1,7 @@
 //! The three places where Claude Code reads settings.
 
 use clap::Args;
-use model::{Problem, Result, World};
+use model::{Problem, Result};
 use serde::Serialize;
 use std::path::PathBuf;
 use system::Machine;
@@ -53,10 +53,7 @@ impl Target {
                 folder: folder.ok_or_else(|| Problem::new("HOME is not set, so there are no user settings"))?,
             });
         }
-        let project = machine.places().project.as_ref().ok_or_else(|| {
-            Problem::new(format!("{} is not a project", machine.project.root.display()))
-                .help("run this in a project's folder, or pass `--user`")
-        })?;
+        let project = machine.require_project().map_err(|problem| problem.help("run this in a project's folder, or pass `--user`"))?;
         Ok(Self { scope: if flags.local { Scope::Local } else { Scope::Project }, folder: project.join(".claude") })
     }
 

@@ -33,7 +33,14 @@ impl Settings {
         Ok(Self { path: path.to_owned(), model: stored.clone(), stored, root })
     }
 
-    pub fn exists(&self) -> bool {
+    /// Saves the file as it was read, if there was one. The copy is as private as the file, which may hold tokens.
+    pub fn back_up(&self, backup: &Path) -> Result<bool> {
+        let Some(stored) = &self.stored else { return Ok(false) };
+        std::fs::copy(&self.path, backup).map_err(cannot("write", backup))?;
+        files::write(backup, stored).map(|()| true)
+    }
+
+    fn exists(&self) -> bool {
         self.stored.is_some()
     }
 

@@ -7,6 +7,7 @@ use crate::marks::{self, UNKNOWN};
 use crate::paths::Zone;
 use crate::tools::{self, remote_shells, shells};
 use crate::walk::{Host, Scope, Walker};
+use std::path::Path;
 use model::{Category, Entry, Verdict, Witness};
 
 /// A call that names more files than this is bound to the first of them only.
@@ -179,11 +180,11 @@ impl Call<'_, '_> {
         // As in `-F file=@report.pdf` and `--from-file=key=config.json`.
         let named = named.map(|word| word.rsplit(['=', '@']).next().unwrap_or(word));
         let project = self.world().places().project.as_ref();
+        // A glob stands for its folder.
         let files = named
-            .filter(|word| {
-                marks::is_known(word) && self.zone(word) == Zone::Project && self.entry(word) != Entry::Missing
-            })
-            .filter_map(|word| self.path(word).filter(|path| Some(path) != project));
+            .filter(|word| marks::is_known(word) && self.zone(word) == Zone::Project)
+            .filter_map(|word| self.locate(word).base().map(Path::to_owned))
+            .filter(|path| Some(path) != project && self.world().entry(path) != Entry::Missing);
         witnesses.extend(files.take(MOST_WITNESSES).map(Witness::Contents));
         self.walker.part().witnesses.extend(witnesses);
     }

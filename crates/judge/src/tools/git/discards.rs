@@ -15,7 +15,7 @@ const DISCARD: Rule = Rule {
     scope: "uncommitted changes in the work tree",
     rollback: "none for what was never committed",
     preflight: "run `git status` to see what would be lost",
-    instead: Some("git stash push --include-untracked"),
+    instead: Some("git stash"),
     ..Rule::HOLD
 };
 
@@ -39,6 +39,7 @@ pub(super) const CLEANS: Rule = Rule {
     why: "deletes untracked files",
     scope: "files that git has never stored",
     preflight: "run it with `-n` to list the files",
+    instead: Some("git clean -n"),
     holds: &["git clean -fd", "git clean -x --force"],
     passes: &["git clean -fdn", "git -C /tmp/clone clean -fdx"],
     ..DISCARD

@@ -7,7 +7,7 @@ mod repository;
 use super::filesystem::{apply_patch, transfer};
 use crate::marks::UNKNOWN;
 use crate::table::{Call, Family, Rule, Tool, Wrap};
-use model::Action;
+use model::{Action, Entry};
 
 pub(super) use repository::note_switch;
 
@@ -85,6 +85,13 @@ fn effects(call: &mut Call) {
         }
         "checkout" | "restore" => {
             discards::restored_paths(call).iter().for_each(|path| call.change(Action::Write, path, true))
+        }
+        // Ignored files go too, the workflow's state among them.
+        "stash" if call.has("-a --all") && call.after_dashes().is_empty() && !call.is("stash list|show") => {
+            let state = repository::root(call).map(|root| format!("{}/.interlock/state.json", root.display()));
+            if let Some(state) = state.filter(|state| call.entry(state) != Entry::Missing) {
+                call.change(Action::MoveAway, &state, false);
+            }
         }
         "rebase" => call.values("-x --exec").iter().for_each(|text| drop(call.run_text(text))),
         "show" => {
