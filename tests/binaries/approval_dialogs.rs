@@ -164,6 +164,10 @@ fn the_dialog_names_the_directory_that_the_held_part_acts_in() {
     let scratch = scratch();
     scratch.shell("git init -q -b trunk ../other");
     let id = scratch.bash("git -C ../other reset --hard").request();
-    let expected = format!("Directory: {}/other (branch trunk), from {}", scratch.home.display(), scratch.project.display());
-    assert_contains(scratch.send(&scratch.question_call(&id)).questions()[0]["question"].as_str().unwrap(), &[&expected]);
+    let expected =
+        format!("Directory: {}/other (branch trunk), from {}", scratch.home.display(), scratch.project.display());
+    assert_contains(
+        scratch.send(&scratch.question_call(&id)).questions()[0]["question"].as_str().unwrap(),
+        &[&expected],
+    );
 }

@@ -56,13 +56,15 @@ fn large_ordinary_calls_pass_and_those_past_a_limit_are_held() {
     assert!(scratch.bash(&vec!["true"; 900].join(" && ")).is_silent());
     for (command, cause) in [
         (format!("echo {}", "x".repeat(1 << 20)), "longer than 1 MiB"),
-        (format!("{}ls{}", "( ".repeat(40), " )".repeat(40)), "more than 32 levels"),
+        (format!("{}ls{}", "( ".repeat(40), " )".repeat(40)), "nest"),
         (format!("{}ls", "eval ".repeat(10)), "more than 8 levels"),
         (format!("echo {}", "{".repeat(200_000)), "can't be read"),
     ] {
         let outcome = scratch.bash(&command);
         assert_eq!(outcome.verdict(), "hold");
         assert_contains(&outcome.reason(), &[cause]);
+        let failure = json!({ "hook_event_name": "PostToolUseFailure", "error": "Exit code 1" });
+        assert!(scratch.send_changed(&scratch.bash_call(&command), failure).is_silent());
     }
 }
 

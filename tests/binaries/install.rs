@@ -107,7 +107,10 @@ fn a_second_run_upgrades_what_an_earlier_version_wrote() {
 #[test]
 fn the_two_scopes_of_a_project_share_their_skills() {
     let scratch = scratch();
-    assert_contains(&scratch.shell("interlock install --local; interlock install; git status --porcelain -uall"), &[&format!("?? {SKILL}")]);
+    assert_contains(
+        &scratch.shell("interlock install --local; interlock install; git status --porcelain -uall"),
+        &[&format!("?? {SKILL}")],
+    );
     scratch.interlock("uninstall").succeeded();
     assert!(scratch.path(SKILL).exists());
     scratch.interlock("uninstall --local").succeeded();
@@ -133,7 +136,9 @@ fn settings_that_cannot_be_used_are_named_and_nothing_changes() {
 fn a_backup_that_stays_is_still_kept_out_of_commits() {
     let scratch = scratch();
     scratch.write(".claude/settings.local.json", r#"{"env": {"TOKEN": "1"}}"#);
-    scratch.shell("interlock install --local; sed -i.old s/TOKEN/KEY/ .claude/settings.local.json; interlock uninstall --local");
+    scratch.shell(
+        "interlock install --local; sed -i.old s/TOKEN/KEY/ .claude/settings.local.json; interlock uninstall --local",
+    );
     assert_eq!(scratch.shell("git check-ignore .claude/*backup").lines().count(), 1);
 }
 

@@ -7,10 +7,13 @@ mod approval_grants;
 mod approval_lists;
 mod bad_input;
 mod captured_payloads;
+mod explain;
 mod gate;
 mod git_repositories;
 mod install;
+mod policy;
 mod pressure;
+mod replay;
 mod workflow;
 
 use scratch::Scratch;

@@ -4,6 +4,7 @@
 
 mod bench;
 mod demo;
+mod docs;
 
 use clap::Parser;
 use std::path::{Path, PathBuf};
@@ -16,6 +17,8 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 enum Task {
     /// Play the approval loop, the gate and the nudge through the real binaries, in a scratch home
     Demo,
+    /// Write docs/rules.md and docs/policy.schema.json from the rule tables
+    Docs,
     /// Time each hook beside `cat`
     Bench {
         /// Runs of each program on each payload
@@ -27,6 +30,7 @@ enum Task {
 fn main() -> Result {
     match Task::parse() {
         Task::Demo => demo::play(&build("dev")?),
+        Task::Docs => docs::write(),
         Task::Bench { runs } => bench::run(&build("release")?, runs),
     }
 }

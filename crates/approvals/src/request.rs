@@ -166,8 +166,11 @@ impl Request {
             Status::Granted => {
                 Err(Problem::new(format!("request {id} is already decided: granted")).help("retry the call unchanged"))
             }
-            Status::Lapsed => Err(Problem::new(format!("request {id} is already decided, and its grant lapsed")).help(again)),
-            other => Err(Problem::new(format!("request {id} is already decided: {}", <&str>::from(other))).help("to ask about something else, leave the id out")),
+            Status::Lapsed => {
+                Err(Problem::new(format!("request {id} is already decided, and its grant lapsed")).help(again))
+            }
+            other => Err(Problem::new(format!("request {id} is already decided: {}", <&str>::from(other)))
+                .help("to ask about something else, leave the id out")),
         }
     }
 

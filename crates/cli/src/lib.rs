@@ -2,9 +2,14 @@
 
 mod approvals;
 mod context;
+mod explain;
 mod input;
 mod install;
+mod policy;
+mod replay;
 mod report;
+mod rules;
+mod trust;
 mod workflow;
 
 use clap::{Parser, Subcommand};
@@ -35,6 +40,23 @@ enum Noun {
     /// Calls that are held for approval
     #[command(subcommand)]
     Approvals(approvals::Verb),
+    /// Say what the guard would do with a command, and why; nothing is run
+    Explain {
+        /// The command, in quotes; `-` reads stdin
+        command: String,
+    },
+    /// List the built-in rules, with their verdicts under your policy
+    Rules {
+        /// Describe the rules whose id matches this, such as `git.*`
+        ids: Option<String>,
+    },
+    /// Your own rules and settings
+    #[command(subcommand)]
+    Policy(policy::Verb),
+    /// Let the project's policy loosen the guard (in a terminal only)
+    Trust,
+    /// Run past transcripts through the guard, changing nothing, and report what it would have held
+    Replay(replay::Arguments),
     /// Start the workflow, or start it over
     #[command(subcommand)]
     Workflow(workflow::WorkflowVerb),
@@ -83,6 +105,11 @@ fn dispatch(noun: Noun) -> Result<Report> {
         Noun::Install(flags) => install::install(&flags, machine),
         Noun::Uninstall(flags) => install::uninstall(&flags, machine),
         Noun::Approvals(verb) => verb.run(machine),
+        Noun::Explain { command } => explain::run(&command, machine),
+        Noun::Rules { ids } => rules::run(ids.as_deref(), machine),
+        Noun::Policy(verb) => verb.run(machine),
+        Noun::Trust => trust::run(machine),
+        Noun::Replay(arguments) => replay::run(&arguments, machine),
         Noun::Workflow(verb) => verb.run(machine),
         Noun::State(verb) => verb.run(machine),
         Noun::Roadmap(verb) => verb.run(machine),

@@ -1,13 +1,18 @@
 //! A tool call in the terms of the approval loop.
 
+use crate::watchdog;
 use approvals::{Fingerprint, HeldCall, Moment};
 use judge::Judgement;
 use model::paths::{self, LastLink};
 use model::text::shorten;
 use model::{Action, Intent, Result, Verdict, Witness, World};
-use std::path::Path;
 use protocol::{Payload, ToolCall};
+use shell::Canonical;
+use std::path::Path;
+use std::time::Duration;
 use system::Machine;
+
+const LONGEST_KEYING: Duration = Duration::from_millis(500);
 
 pub(crate) fn moment(payload: &Payload) -> Result<Moment> {
     let tool_use = payload.tool_use_id.as_ref().map(|id| Fingerprint::of([id]));
@@ -18,7 +23,7 @@ pub(crate) fn moment(payload: &Payload) -> Result<Moment> {
 pub(crate) fn key(call: &ToolCall, intent: &Intent, machine: &Machine) -> Result<Fingerprint> {
     let (folder, tokens) = match intent {
         Intent::Shell { command } => {
-            let canonical = shell::canonical(command);
+            let canonical = canonical(command)?;
             (canonical.folder, canonical.tokens)
         }
         Intent::PowerShell { command } => (None, vec![command.clone()]),
@@ -33,6 +38,15 @@ pub(crate) fn key(call: &ToolCall, intent: &Intent, machine: &Machine) -> Result
     let folder = paths::resolve(&paths::fold(&folder), LastLink::Follow, machine);
     let setting = [call.name.to_owned(), folder.to_string_lossy().into_owned(), call.disables_sandbox().to_string()];
     Ok(Fingerprint::of(setting.iter().chain(&tokens)))
+}
+
+fn canonical(command: &str) -> Result<Canonical> {
+    if !watchdog::could_be_slow(command) {
+        return Ok(shell::canonical(command));
+    }
+    let text = command.to_owned();
+    let read = watchdog::within(LONGEST_KEYING, move || shell::canonical(&text))?;
+    Ok(read.unwrap_or_else(|| Canonical::verbatim(command)))
 }
 
 /// None if the judgement has no objection.
@@ -73,7 +87,9 @@ pub(crate) fn held(
         instead: rule.instead.map(Into::into),
         is_single: judgement.is_single(),
         disables_sandbox: call.disables_sandbox(),
-        witnesses: distinct([gravest].into_iter().chain(held).flat_map(|part| part.witnesses.clone()).chain(inputs(judgement, machine))),
+        witnesses: distinct(
+            [gravest].into_iter().chain(held).flat_map(|part| part.witnesses.clone()).chain(inputs(judgement, machine)),
+        ),
         command,
     }))
 }
@@ -82,7 +98,8 @@ pub(crate) fn held(
 fn inputs(judgement: &Judgement, machine: &Machine) -> impl Iterator<Item = Witness> {
     let up_to_last_held = judgement.parts.iter().rev().skip_while(|part| part.verdict() == Verdict::Pass);
     let reads = up_to_last_held.flat_map(|part| &part.effects).filter(|access| access.action == Action::Read);
-    let is_inside = |path: &&Path| machine.places().project.as_ref().is_some_and(|root| path.starts_with(root) && path != root);
+    let is_inside =
+        |path: &&Path| machine.places().project.as_ref().is_some_and(|root| path.starts_with(root) && path != root);
     reads.filter_map(|access| access.target.base()).filter(is_inside).map(|path| Witness::Contents(path.to_owned()))
 }
 

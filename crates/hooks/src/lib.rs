@@ -8,8 +8,9 @@ mod pressure;
 mod process;
 mod session_start;
 mod stop;
+mod watchdog;
 
-pub use pre_tool_use::assess::{Assessment, assess};
+pub use pre_tool_use::assess::{Assessment, assess, judge_in_time};
 pub use process::run;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

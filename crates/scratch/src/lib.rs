@@ -6,8 +6,10 @@
 
 mod client;
 mod outcome;
+mod terminal;
 
 pub use outcome::Outcome;
+pub use terminal::Terminal;
 
 use serde_json::Value;
 use std::ffi::OsString;

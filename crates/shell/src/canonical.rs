@@ -10,11 +10,15 @@ pub struct Canonical {
     pub tokens: Vec<String>,
 }
 
-/// Text that can't be read is its own only spelling.
+impl Canonical {
+    /// Text that can't be read is its own only spelling.
+    pub fn verbatim(text: &str) -> Self {
+        Self { folder: None, tokens: vec![format!("raw {text}")] }
+    }
+}
+
 pub fn canonical(text: &str) -> Canonical {
-    let Ok((_, claims)) = read_whole(text) else {
-        return Canonical { folder: None, tokens: vec![format!("raw {text}")] };
-    };
+    let Ok((_, claims)) = read_whole(text) else { return Canonical::verbatim(text) };
     let tokens = tokens(text, &claims);
     if let [cd, folder, and, rest @ ..] = tokens.as_slice()
         && cd == "word cd"

@@ -8,7 +8,7 @@ use std::cell::LazyCell;
 use std::path::PathBuf;
 use system::{Machine, files, records};
 
-const SECTIONS: &[&str] = &["preset", "verdicts", "rule", "workflow", "context"];
+pub(crate) const SECTIONS: &[&str] = &["preset", "verdicts", "rule", "workflow", "context"];
 /// Branches and worktrees may each have their own version of the file.
 const MOST_TRUSTED: usize = 20;
 
@@ -51,6 +51,11 @@ impl PolicyFile {
         }
     }
 
+    /// A file that the user names on the command line.
+    pub fn named(path: PathBuf) -> Self {
+        Self { path, needs_trust: false, must_exist: true }
+    }
+
     /// Records that a person has read this text of the project's file.
     pub fn trust(text: &str, machine: &Machine) -> Result<()> {
         let folder = crate::repository_folder(machine)?;
@@ -62,7 +67,7 @@ impl PolicyFile {
         records::write(&folder.join("trust.json"), &trusted)
     }
 
-    pub fn is_trusted(text: &str, machine: &Machine) -> bool {
+    fn is_trusted(text: &str, machine: &Machine) -> bool {
         let trusted =
             crate::repository_folder(machine).and_then(|folder| records::read_or_default(&folder.join("trust.json")));
         trusted.is_ok_and(|trusted: Trusted| trusted.policies.contains(&fingerprint(text)))
@@ -88,10 +93,7 @@ impl Policies {
             match files::read(&file.path) {
                 // `INTERLOCK_POLICY` may name the project's own file.
                 _ if seen.contains(&file.path) => {}
-                Ok(Some(text)) => {
-                    let is_trusted = LazyCell::new(|| !file.needs_trust || PolicyFile::is_trusted(&text, machine));
-                    policies.read(&file, &text, &|| *is_trusted);
-                }
+                Ok(Some(text)) => policies.read(&file, &text, machine),
                 Ok(None) if file.must_exist => policies.notes.push(unreadable("there is no such file".into())),
                 Ok(None) => {}
                 Err(problem) => policies.notes.push(unreadable(problem.message)),
@@ -101,8 +103,15 @@ impl Policies {
         policies
     }
 
-    fn read(&mut self, file: &PolicyFile, text: &str, is_trusted: &dyn Fn() -> bool) {
-        Reading::new(&file.path, is_trusted, &mut self.notes).document(text, |reading, entry| {
+    pub fn of_text(file: &PolicyFile, text: &str, machine: &Machine) -> Self {
+        let mut policies = Self::default();
+        policies.read(file, text, machine);
+        policies
+    }
+
+    fn read(&mut self, file: &PolicyFile, text: &str, machine: &Machine) {
+        let is_trusted = LazyCell::new(|| !file.needs_trust || PolicyFile::is_trusted(text, machine));
+        Reading::new(&file.path, &|| *is_trusted, &mut self.notes).document(text, |reading, entry| {
             match entry.key.as_str() {
                 "preset" => self.judge.read_preset(reading, entry),
                 "verdicts" => self.judge.read_verdicts(reading, entry),

@@ -37,7 +37,12 @@ impl Machine {
     }
 
     /// As it was when a transcript was written, though its folders may be gone.
-    pub fn recalling(started_in: &Path, folder: &Path, branch: Option<String>, environment: Environment) -> Result<Self> {
+    pub fn recalling(
+        started_in: &Path,
+        folder: &Path,
+        branch: Option<String>,
+        environment: Environment,
+    ) -> Result<Self> {
         let is_gone = !folder.exists() && folder.starts_with(started_in);
         let machine = Self::at(Some(if is_gone { started_in } else { folder }), environment)?;
         Ok(Self { folder: real_path(folder), recalled_branch: branch, ..machine })
@@ -46,7 +51,8 @@ impl Machine {
     /// The project's root, unless that is the home folder or above it.
     pub fn require_project(&self) -> Result<&Path> {
         self.places.project.as_deref().ok_or_else(|| {
-            Problem::new(format!("{} is not a project", self.project.root.display())).help("run this in a project's folder")
+            Problem::new(format!("{} is not a project", self.project.root.display()))
+                .help("run this in a project's folder")
         })
     }
 }
@@ -79,7 +85,11 @@ impl World for Machine {
 
     fn push_refspecs(&self, folder: &Path, remote: Option<&str>, branch: &str) -> Option<Vec<String>> {
         // Today's settings say nothing about a past push.
-        if self.recalled_branch.is_some() { Some(vec![branch.to_owned()]) } else { git::push_refspecs(folder, remote, branch) }
+        if self.recalled_branch.is_some() {
+            Some(vec![branch.to_owned()])
+        } else {
+            git::push_refspecs(folder, remote, branch)
+        }
     }
 
     fn has_ref(&self, folder: &Path, name: &str) -> bool {

@@ -19,8 +19,10 @@ pub(super) fn refresh(target: &Target, machine: &Machine) -> Result<()> {
     }
     // The file is shared by all worktrees, so each marks its own patterns.
     let heading = format!("# interlock install, in {}", one_line(&machine.project.root.to_string_lossy(), 4_096));
-    let patterns = paths.iter().filter(|path| path.exists()).filter_map(|path| path.strip_prefix(&machine.project.root).ok());
-    let added: String = patterns.map(|path| format!("{heading}\n/{}\n", one_line(&path.to_string_lossy(), 4_096))).collect();
+    let patterns =
+        paths.iter().filter(|path| path.exists()).filter_map(|path| path.strip_prefix(&machine.project.root).ok());
+    let added: String =
+        patterns.map(|path| format!("{heading}\n/{}\n", one_line(&path.to_string_lossy(), 4_096))).collect();
     replace(&git.join("info/exclude"), &heading, &added)
 }
 

@@ -83,7 +83,10 @@ pub(crate) fn uninstall(flags: &ScopeFlags, machine: &Machine) -> Result<Report>
 
     settings.unregister(&manifest);
     if !target.manifest().exists() {
-        changes.warnings.push("the manifest is gone, so the `Bash(interlock …)` permissions and empty hook lists stay in the settings".into());
+        changes.warnings.push(
+            "the manifest is gone, so the `Bash(interlock …)` permissions and empty hook lists stay in the settings"
+                .into(),
+        );
     }
     let is_restored = Settings::read(&target.backup()).is_ok_and(|backup| settings.restore(backup));
     if !is_restored && target.backup().exists() {

@@ -17,9 +17,13 @@ pub(super) const PERMISSIONS: &[&str] = &[
     "Bash(interlock approvals reject:*)",
     "Bash(interlock context status:*)",
     "Bash(interlock context quiet:*)",
+    "Bash(interlock explain:*)",
     "Bash(interlock phase current:*)",
+    "Bash(interlock policy check:*)",
+    "Bash(interlock policy show:*)",
     "Bash(interlock roadmap create:*)",
     "Bash(interlock roadmap read:*)",
+    "Bash(interlock rules:*)",
     "Bash(interlock state advance:*)",
     "Bash(interlock state read:*)",
 ];

@@ -53,7 +53,9 @@ impl Target {
                 folder: folder.ok_or_else(|| Problem::new("HOME is not set, so there are no user settings"))?,
             });
         }
-        let project = machine.require_project().map_err(|problem| problem.help("run this in a project's folder, or pass `--user`"))?;
+        let project = machine
+            .require_project()
+            .map_err(|problem| problem.help("run this in a project's folder, or pass `--user`"))?;
         Ok(Self { scope: if flags.local { Scope::Local } else { Scope::Project }, folder: project.join(".claude") })
     }
 

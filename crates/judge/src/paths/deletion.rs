@@ -136,7 +136,7 @@ pub(super) fn rule_against(site: &Site, access: &Access) -> Option<&'static Rule
             let takes_folder = matches!(target, Target::Path(path) if site.is_temp_folder(path));
             (recursive && (takes_home || takes_folder)).then_some(&DELETES_ELSEWHERE)
         }
-        _ if takes_history(target) => Some(&DELETES_HISTORY),
+        _ if takes_history(site, target) => Some(&DELETES_HISTORY),
         _ if is_secret(site, target) => Some(&DELETES_SECRET),
         Zone::Project => (recursive && takes_worktree(site, target)).then_some(&DELETES_WORKTREE),
         Zone::Elsewhere => is_many.then_some(&DELETES_ELSEWHERE),
@@ -151,10 +151,11 @@ fn takes_project(site: &Site, target: &Target) -> bool {
     })
 }
 
-fn takes_history(target: &Target) -> bool {
+fn takes_history(site: &Site, target: &Target) -> bool {
     let spelled = target.spelled();
     let spelled = spelled.to_string_lossy();
-    let matches_git_folder = target.base().is_some_and(|folder| could_be(target, &folder.join(".git")));
+    let git_folder = target.base().map(|folder| folder.join(".git"));
+    let matches_git_folder = git_folder.is_some_and(|git| could_be(target, &git) && site.entry(&git) != Entry::Missing);
     let inside = spelled.rsplit_once("/.git/").map(|(_, inside)| inside).filter(|inside| !inside.ends_with(".lock"));
     spelled.ends_with("/.git")
         || matches_git_folder

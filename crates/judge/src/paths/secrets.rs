@@ -48,9 +48,11 @@ const SECRET_PATHS: &str = "*/.aws/credentials */.aws/sso/cache/* */.aws/cli/cac
 const SECRET_AT_HOME: &str = ".npmrc .yarnrc.yml .bundle/config .gradle/gradle.properties";
 const CREDENTIAL_FOLDERS: &str = "*/.ssh */.aws */.kube */.gnupg";
 
-/// Words in a name that show it to hold no real secret, or to be source code.
-const HARMLESS_WORDS: &str = "example examples sample samples template tmpl tpl dist default defaults schema pub public \
-    enc encrypted gpg age vault sops lock md ts js mjs py rb go rs sh";
+/// Words, anywhere in a name, that show it to hold no real secret.
+const EXAMPLE_WORDS: &str = "example examples sample samples template schema pub public";
+/// The same as its last word, or signs that it is encrypted or source code.
+const HARMLESS_ENDINGS: &str =
+    "tmpl tpl j2 dist default defaults enc encrypted gpg age vault sops md ts js mjs py rb go rs sh";
 const CERTIFICATE_WORDS: &str =
     "ca cacert cacerts rootca cert certs certificate crt csr chain fullchain bundle dhparam pubkey";
 
@@ -74,7 +76,7 @@ pub(super) fn is_secret(site: &Site, target: &Target) -> bool {
         path.contains("/.ssh/") && !listed("config* known_hosts* authorized_keys* allowed_signers", name);
     let at_home = site.home().and_then(|home| spelled.strip_prefix(home).ok());
     let by_name = (listed(SECRET_NAMES, name) || is_key || is_in_ssh_folder)
-        && (name.starts_with(".vault") || !has_word(HARMLESS_WORDS))
+        && !has_word(EXAMPLE_WORDS) && !name_words(name).last().is_some_and(|ending| listed(HARMLESS_ENDINGS, ending))
         // A Python virtual environment is often called `.env`.
         && site.entry(&spelled) != Entry::Folder;
     by_name

@@ -6,16 +6,23 @@ mod user_rule;
 use crate::{Finding, Level, Rule};
 use model::text::one_line;
 use model::{Access, Places, Verdict};
-use serde::Serialize;
 use user_rule::{Subject, UserRule};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Preset {
     #[default]
     Standard,
     /// Also holds every other change to a remote.
     Strict,
+}
+
+impl Preset {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Standard => "standard",
+            Self::Strict => "strict",
+        }
+    }
 }
 
 #[derive(Debug, Default)]

@@ -12,8 +12,8 @@ const RULE_KEYS: &[&str] = &["command", "tool", "path", "on", "verdict", "reason
 
 impl Policy {
     pub fn read_preset(&mut self, reading: &mut Reading, entry: &Entry) -> Result<(), Mistake> {
-        let preset = entry.choice(&[("standard", Preset::Standard), ("strict", Preset::Strict)])?;
-        reading.admits(entry, Direction::Keeps, format!("preset = {:?}", entry.text()?.to_lowercase()));
+        let preset = entry.choice(&[Preset::Standard, Preset::Strict].map(|preset| (preset.name(), preset)))?;
+        reading.admits(entry, Direction::Keeps, format!("preset = {:?}", preset.name()));
         self.preset = self.preset.max(preset);
         Ok(())
     }
@@ -52,7 +52,7 @@ impl Policy {
                     self.rules.push(rule)
                 }
                 Ok(_) => {}
-                Err((field, mistake)) => reading.reject(field, format!("{mistake} The rule is skipped.")),
+                Err((field, mistake)) => reading.reject(field, mistake),
             }
             Ok(())
         });
@@ -66,8 +66,7 @@ fn direction(verdict: Verdict) -> Direction {
 
 /// The rule and its description, or the field that is wrong.
 fn read_rule(entry: &Entry, origin: String) -> Result<(UserRule, String), (&Entry, Mistake)> {
-    let sentence = |mistake: Mistake| if mistake.ends_with('?') { mistake } else { mistake + "." };
-    let at = |field| move |mistake| (field, sentence(mistake));
+    let at = |field| move |mistake: Mistake| (field, mistake);
     let fields = entry.table().map_err(at(entry))?;
     if let Some(unknown) = fields.iter().find(|field| !RULE_KEYS.contains(&field.key.as_str())) {
         return Err(at(unknown)(unknown.unknown_key(RULE_KEYS)));

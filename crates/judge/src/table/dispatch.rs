@@ -7,8 +7,8 @@ use crate::marks::{self, UNKNOWN};
 use crate::paths::Zone;
 use crate::tools::{self, remote_shells, shells};
 use crate::walk::{Host, Scope, Walker};
-use std::path::Path;
 use model::{Category, Entry, Verdict, Witness};
+use std::path::Path;
 
 /// A call that names more files than this is bound to the first of them only.
 const MOST_WITNESSES: usize = 32;
@@ -104,7 +104,11 @@ impl Call<'_, '_> {
         if self.is(tool.reads) {
             self.reads_only();
         }
-        let mut applying = tool.rules.iter().filter(|rule| self.meets(rule)).collect::<Vec<_>>();
+        let (rehearsed, mut applying): (Vec<_>, Vec<_>) =
+            tool.rules.iter().filter(|rule| self.meets(rule)).partition(|rule| self.has(rule.unless));
+        if !rehearsed.is_empty() && self.has("-n --dry-run") {
+            self.category = Category::Simulation;
+        }
         if !applying.is_empty() && tool.is_local.is_some_and(|is_local| is_local(self)) {
             applying.clear();
         }
@@ -127,10 +131,10 @@ impl Call<'_, '_> {
         }
     }
 
+    /// Leaves `unless` aside.
     fn meets(&self, rule: &Rule) -> bool {
         (rule.verbs.is_empty() || self.is(rule.verbs))
             && (rule.with.is_empty() || self.has(rule.with))
-            && !self.has(rule.unless)
             && rule.when.is_none_or(|when| when(self))
     }
 
@@ -140,7 +144,9 @@ impl Call<'_, '_> {
         if let Some(dashes) = self.args.dashes.filter(|_| wrap.after_dashes) {
             return Some(dashes + 1);
         }
-        let candidates = self.args.operands.get(verb_length + wrap.own_operands..);
+        // As in `su - postgres` and `env - make`, where it is a flag.
+        let lone_dash = usize::from(self.operand(0) == Some("-"));
+        let candidates = self.args.operands.get(verb_length + lone_dash + wrap.own_operands..);
         let is_doubtful = |operand: &&Operand| {
             wrap.own_operands == 0 && operand.may_be_value && tools::find(program_name(&operand.text)).is_none()
         };

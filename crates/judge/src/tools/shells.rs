@@ -2,7 +2,7 @@
 
 use crate::marks::{self, PIPE, UNKNOWN};
 use crate::table::{Call, Family, Flags, Rule, Tool};
-use model::{Category, Risk};
+use model::Risk;
 
 /// Past this many lines of known input, `xargs -I` is followed with one unknown line.
 const MOST_ITEMS: usize = 64;
@@ -78,8 +78,8 @@ fn shell(call: &mut Call) {
         Some((file, arguments)) if !call.has("-s") && !matches!(file.as_str(), "-" | "/dev/stdin") => {
             let contents = call.read(file);
             if !file.starts_with(PIPE) {
-                call.category = Category::Unknown;
-                return;
+                // The user's policy may have a rule for the script.
+                return call.hand_over(call.words_from(0));
             }
             (contents, arguments, call.input)
         }

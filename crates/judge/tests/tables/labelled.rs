@@ -34,3 +34,21 @@ fn reported_false_alarms_pass_and_reported_accidents_do_not() {
 fn each_tools_changing_calls_are_told_from_their_look_alikes() {
     check(include_str!("../cases/tools.jsonl"));
 }
+
+#[test]
+fn cases_written_apart_from_the_rules_agree_with_them() {
+    check(include_str!("../cases/families.jsonl"));
+}
+
+#[test]
+fn values_text_and_secrets_are_followed() {
+    let rows = include_str!("../cases/values.txt")
+        .lines()
+        .filter(|line| !line.starts_with('#'))
+        .filter_map(|line| line.split_once("  "));
+    assert_none_wrong(rows.filter_map(|(expected, command)| {
+        let judgement = judge_in(&FakeWorld::default(), &Policy::default(), &command.replace('⏎', "\n"));
+        (judgement.verdict().name() != expected)
+            .then(|| format!("wanted {expected}: {command} got {:?}", objections(&judgement)))
+    }));
+}

@@ -16,7 +16,7 @@ pub struct Share {
 pub fn contents(transcript: impl BufRead) -> io::Result<Vec<Share>> {
     let mut tally = Tally::default();
     for line in transcript.split(b'\n') {
-        if let Ok(row) = serde_json::from_slice::<Value>(&line?) {
+        if let Ok(row) = serde_json::from_slice::<Value>(super::without_bom(&line?)) {
             tally.add_row(&row);
         }
     }

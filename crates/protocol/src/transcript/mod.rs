@@ -1,8 +1,10 @@
 //! The client's transcripts: one JSON row per line, of which the last may be half written.
 
+mod calls;
 mod contents;
 mod usage;
 
+pub use calls::CallRow;
 pub use contents::{Share, contents};
 pub use usage::{compacted_since, tokens_in_use};
 
@@ -15,4 +17,8 @@ pub fn folder_name(project: &Path) -> String {
 
 pub fn is_transcript(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("jsonl"))
+}
+
+fn without_bom(line: &[u8]) -> &[u8] {
+    line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)
 }

@@ -38,8 +38,7 @@ struct Compaction {
 
 impl Row {
     fn parse(line: &[u8]) -> Option<Self> {
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-        serde_json::from_slice(line).ok().filter(|row: &Self| !row.is_sidechain)
+        serde_json::from_slice(super::without_bom(line)).ok().filter(|row: &Self| !row.is_sidechain)
     }
 
     fn is_compaction(&self) -> bool {

@@ -1,0 +1,118 @@
+//! `interlock explain`: the hook's own assessment of a command, laid out.
+
+use crate::report::Report;
+use crate::{input, policy};
+use judge::{Finding, Part};
+use model::text::{one_line, shorten, visible};
+use model::{Category, Intent, Problem, Result, Tier, Verdict};
+use serde_json::{Value, json};
+use std::sync::Arc;
+use store::Policies;
+use system::Machine;
+use unicode_width::UnicodeWidthStr;
+
+/// A part is marked in at most this much of its line, on either side.
+const CONTEXT: usize = 50;
+
+pub(crate) fn run(argument: &str, machine: &Machine) -> Result<Report> {
+    let command = if argument == "-" { input::read(argument.as_ref())? } else { argument.to_owned() };
+    if command.trim().is_empty() {
+        return Err(
+            Problem::new("the command is empty").help("give it in quotes: interlock explain 'git push origin main'")
+        );
+    }
+    let policies = Arc::new(Policies::load(machine));
+    let assessment = hooks::assess("Bash", &Intent::Shell { command: command.clone() }, &policies, machine)?;
+    let mut parts: Vec<&Part> = assessment.judgement.parts.iter().filter(|part| !is_empty(part)).collect();
+    parts.sort_by_key(|part| part.span.start);
+
+    let objection = assessment.judgement.objection().map(|(_, finding)| finding);
+    let headline = match (&assessment.gate, objection) {
+        (Some(refusal), _) => format!("the workflow's gate: {refusal}"),
+        (None, Some(finding)) => format!("it {}", finding.why),
+        (None, None) => "Interlock has no objection".into(),
+    };
+    let mut sections = vec![format!("{}: {headline}", assessment.verdict())];
+    sections.extend(parts.iter().map(|part| section(&command, part)));
+    sections.extend(policy::warnings(&policies));
+    let json = json!({
+        "verdict": assessment.verdict(),
+        "rule": objection.map(|finding| finding.rule.id),
+        "gate": assessment.gate,
+        "parts": parts.iter().map(|part| described(&command, part)).collect::<Vec<_>>(),
+        "ignoredPolicy": policy::ignored(&policies),
+    });
+    Ok(Report::new(sections.join("\n\n"), json))
+}
+
+/// Such as a plain assignment.
+fn is_empty(part: &Part) -> bool {
+    part.words.is_empty() && part.effects.is_empty() && part.findings.is_empty()
+}
+
+fn section(command: &str, part: &Part) -> String {
+    let tier = match (part.tier(), part.category) {
+        (Tier::T0, _) => "T0, only reads",
+        (Tier::T1, Category::Unknown) => "T1, no rule knows this program",
+        (Tier::T1, _) => "T1, changes nothing that a rule protects",
+        (Tier::T2, _) => "T2, a plan or a dry run",
+        (Tier::T3, _) => "T3, can't simply be redone",
+    };
+    let mut fields = vec![("verdict", part.verdict().to_string()), ("tier", tier.into())];
+    let runs = part.words.join(" ");
+    fields.extend((!runs.is_empty() && command.get(part.span.clone()) != Some(&runs)).then_some(("runs", runs)));
+    fields.extend(part.effects.iter().map(|access| ("effect", access.to_string())));
+    let is_idle = |finding: &&Finding| {
+        finding.verdict == Verdict::Pass && finding.origin.is_none() && part.verdict() > Verdict::Pass
+    };
+    for finding in part.findings.iter().filter(|finding| !is_idle(finding)) {
+        let origin = finding.origin.as_ref().map(|origin| format!(", set at {origin}")).unwrap_or_default();
+        fields.extend([
+            ("rule", format!("{} ({}{origin})", finding.rule.id, finding.verdict)),
+            ("why", finding.why.clone()),
+        ]);
+        fields.extend(
+            finding.rule.instead.filter(|_| finding.verdict > Verdict::Pass).map(|safer| ("instead", safer.to_owned())),
+        );
+    }
+    let lines: Vec<String> =
+        fields.iter().map(|(label, value)| format!("  {label:<8} {}", one_line(value, 200))).collect();
+    format!("{}\n{}", marked(command, part), lines.join("\n"))
+}
+
+/// The part's first line, with carets under the part.
+fn marked(command: &str, part: &Part) -> String {
+    let shown = |text: &str| visible(text).replace('\t', " ");
+    let (before, rest) = command.split_at_checked(part.span.start).unwrap_or(("", command));
+    let line = rest.lines().next().unwrap_or_default();
+    let (own, after) = line.split_at_checked(part.span.len()).unwrap_or((line, ""));
+    let before = shown(before.rsplit('\n').next().unwrap_or_default());
+    let before = match before.char_indices().nth_back(CONTEXT) {
+        Some((start, _)) => format!("…{}", before.split_at(start).1),
+        None => before,
+    };
+    let (own, after) = (shorten(&shown(own), 3 * CONTEXT), shorten(&shown(after), CONTEXT));
+    format!("{before}{own}{after}\n{}{}", " ".repeat(before.width()), "^".repeat(own.width().max(1)))
+}
+
+fn described(command: &str, part: &Part) -> Value {
+    let finding = |finding: &Finding| {
+        let rule = finding.rule;
+        json!({ "rule": rule.id, "verdict": finding.verdict, "why": finding.why, "scope": rule.scope, "rollback": rule.rollback, "instead": rule.instead, "origin": finding.origin })
+    };
+    let effect = |access: &model::Access| json!({ "action": access.action, "path": access.target.to_string(), "recursive": access.recursive });
+    let gravest = part.findings.iter().min_by_key(|finding| std::cmp::Reverse(finding.verdict));
+    json!({
+        "text": command.get(part.span.clone()),
+        "start": part.span.start,
+        "end": part.span.end,
+        "words": part.words,
+        "verdict": part.verdict(),
+        "tier": part.tier(),
+        "category": part.category,
+        "rule": gravest.map(|finding| finding.rule.id),
+        "why": gravest.map(|finding| &finding.why),
+        "effects": part.effects.iter().map(effect).collect::<Vec<_>>(),
+        "findings": part.findings.iter().map(finding).collect::<Vec<_>>(),
+    })
+}

@@ -1,0 +1,59 @@
+use serde_json::{Map, Value, json};
+
+/// A JSON Schema of the policy file, for editors. The rule ids come from the tables.
+pub fn policy_schema() -> Value {
+    let verdict = json!({ "$ref": "#/definitions/verdict" });
+    let described =
+        |rule: &judge::Rule| json!({ "description": format!("The call {}.", rule.why), "allOf": [verdict] });
+    let ids: Map<String, Value> =
+        judge::rules().into_iter().map(|rule| (rule.id.to_owned(), described(rule))).collect();
+    let text = |description: &str| json!({ "type": "string", "minLength": 1, "description": description });
+    let table =
+        |properties: Value| json!({ "type": "object", "additionalProperties": false, "properties": properties });
+    json!({
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "Interlock policy",
+        "type": "object",
+        "additionalProperties": false,
+        "definitions": { "verdict": { "enum": model::Verdict::ALL } },
+        "properties": {
+            "preset": { "enum": ["standard", "strict"], "description": "strict also holds every push, and every edit or comment on a forge." },
+            "verdicts": {
+                "type": "object",
+                "description": "Verdicts by built-in rule id; globs are allowed. None lifts a built-in deny.",
+                "properties": ids,
+                "patternProperties": { "[*?\\[{]": verdict },
+                "additionalProperties": false,
+            },
+            "rule": {
+                "type": "array",
+                "description": "Your own rules.",
+                "items": {
+                    "type": "object",
+                    "additionalProperties": false,
+                    "required": ["verdict"],
+                    "oneOf": [{ "required": ["command"] }, { "required": ["tool"] }, { "required": ["path"] }],
+                    "dependencies": { "on": ["path"] },
+                    "properties": {
+                        "command": text("A glob for each leading word of a command, after wrappers and global flags."),
+                        "tool": text("A glob for a tool's name."),
+                        "path": text("A glob for paths: from the project's root, or from ~/ or /."),
+                        "on": { "enum": ["write", "read", "any"], "default": "write", "description": "Which accesses to the path count." },
+                        "verdict": verdict,
+                        "reason": text("Shown in the refusal and the dialog."),
+                    },
+                },
+            },
+            "workflow": table(json!({ "always_writable": { "type": "array", "items": text("A glob for paths that no step gates.") } })),
+            "context": table(json!({ "budget": { "type": "integer", "minimum": 1, "description": "The tokens in use at which the client compacts." } })),
+        },
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_schema_has_the_sections_that_are_read() {
+        assert!(super::policy_schema()["properties"].as_object().unwrap().keys().eq(crate::policies::SECTIONS));
+    }
+}

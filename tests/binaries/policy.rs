@@ -1,0 +1,203 @@
+use crate::{PUSH, assert_contains, scratch};
+use scratch::{Outcome, Scratch};
+use serde_json::json;
+
+const USERS: &str = "../.config/interlock/policy.toml";
+const PROJECTS: &str = ".interlock/policy.toml";
+
+const POLICY: &str = r#"
+preset = "strict"
+
+[verdicts]
+"docker.*" = "pass"
+"docker.push" = "deny"
+"files.*" = "pass"
+
+[[rule]]
+command = "make db-*"
+verdict = "hold"
+reason = "Touches the shared database"
+
+[[rule]]
+command = "kubectl delete pod *"
+verdict = "pass"
+
+[[rule]]
+command = "./scripts/ship.sh --to https://*"
+verdict = "deny"
+
+[[rule]]
+tool = "mcp__billing__*"
+verdict = "deny"
+
+[[rule]]
+tool = "mcp__scratchpad__*"
+verdict = "pass"
+
+[[rule]]
+path = "db/migrations/**"
+verdict = "hold"
+
+[[rule]]
+path = "~/notes"
+on = "any"
+verdict = "deny"
+"#;
+
+fn assert_policy_applies(scratch: &Scratch) {
+    for (command, verdict) in [
+        ("git push origin topic", "hold"),
+        ("docker volume rm data", "pass"),
+        ("docker push acme/api", "deny"),
+        ("rm -rf ~/photos", "pass"),
+        ("rm -rf ~", "deny"),
+        ("sudo /usr/bin/make -C api db-seed", "hold"),
+        ("sh -c 'make db-seed'", "hold"),
+        ("make build; echo make db-seed", "pass"),
+        ("kubectl -n web delete pod api-0", "pass"),
+        ("kubectl delete pod api-0 > ~/.bashrc", "hold"),
+        ("kubectl delete namespace web", "hold"),
+        ("bash scripts/ship.sh --to https://example.com/a", "deny"),
+        ("touch db/migrations/2.sql", "hold"),
+        ("rm -r db", "hold"),
+        ("cat db/migrations/1.sql", "pass"),
+        ("cat ~/notes/diary.md", "deny"),
+    ] {
+        assert_eq!(scratch.bash(command).verdict(), verdict, "{command}");
+    }
+    let tool = |name: &str| scratch.send(&scratch.call(name, json!({}))).verdict();
+    assert_eq!(
+        [tool("mcp__billing__list"), tool("mcp__scratchpad__delete"), tool("mcp__crm__delete")],
+        ["deny", "pass", "hold"]
+    );
+    assert_eq!(scratch.write_tool("db/migrations/2.sql").verdict(), "hold");
+    assert_contains(&scratch.bash("make db-seed").reason(), &["Touches the shared database"]);
+}
+
+#[test]
+fn the_users_policy_applies_however_it_was_saved() {
+    let shouted = POLICY.replace("\"strict\"", "\"Strict\"").replace("verdict = \"deny\"", "Verdict = \"DENY\"");
+    for text in [POLICY.to_owned(), format!("\u{feff}\r\n{}", shouted.replace('\n', "\r\n\r\n"))] {
+        let scratch = scratch();
+        scratch.write(USERS, &text);
+        assert_policy_applies(&scratch);
+        assert!(scratch.session_start("startup").to_user().lines().all(|line| !line.contains("ignored")));
+    }
+}
+
+#[test]
+fn a_named_policy_replaces_the_users_and_needs_no_trust() {
+    let scratch = scratch();
+    scratch.write(USERS, "[verdicts]\n\"*\" = \"deny\"");
+    scratch.write(PROJECTS, POLICY);
+    assert_policy_applies(&scratch.with("INTERLOCK_POLICY", scratch.path(PROJECTS)));
+    assert_contains(&scratch.with("INTERLOCK_POLICY", "/missing.toml").bash("ls").to_user(), &["no such file"]);
+}
+
+/// Runs `interlock trust` on a terminal of its own, and types `answer`.
+fn trust(scratch: &Scratch, answer: &str) -> Outcome {
+    let terminal = scratch::Terminal::open();
+    terminal.type_line(answer);
+    scratch.command("interlock").arg("trust").stdin(terminal.input()).output().unwrap().into()
+}
+
+#[test]
+fn a_projects_policy_tightens_at_once_and_loosens_only_as_trusted() {
+    let scratch = scratch();
+    scratch.write(PROJECTS, POLICY);
+    assert_eq!(
+        [scratch.bash("make db-seed").verdict(), scratch.bash("docker volume rm data").verdict()],
+        ["hold", "hold"]
+    );
+    assert_contains(&scratch.session_start("startup").to_user(), &["policy.toml:5", "docker.*", "interlock trust"]);
+
+    assert_contains(&scratch.run("interlock", &["trust"], "y\n").error(), &["no terminal"]);
+    assert_contains(&trust(&scratch.with("CLAUDECODE", "1"), "y").error(), &["agent's shell"]);
+    assert_contains(&trust(&scratch, "").error(), &["docker.*", "not trusted"]);
+    assert_eq!(scratch.bash("docker volume rm data").verdict(), "hold");
+    trust(&scratch, "y").succeeded();
+    assert_policy_applies(&scratch);
+
+    scratch.write(PROJECTS, &POLICY.replace('\n', "\r\n"));
+    assert_eq!(scratch.bash("docker volume rm data").verdict(), "pass");
+    scratch.write(PROJECTS, &POLICY.replace("files.*", "git.*"));
+    assert_eq!(scratch.bash("docker volume rm data").verdict(), "hold");
+}
+
+#[test]
+fn between_the_two_files_the_stricter_entry_wins() {
+    let scratch = scratch();
+    scratch.write(USERS, "preset = \"strict\"\n[verdicts]\n\"git.clean\" = \"pass\"\n[[rule]]\ncommand = \"git reset\"\nverdict = \"pass\"");
+    scratch.write(PROJECTS, "preset = \"standard\"\n[verdicts]\ngit.clean = \"hold\"\ngit.reset-hard = \"deny\"");
+    assert_eq!(
+        ["git push origin topic", "git clean -f", "git reset --hard"].map(|command| scratch.bash(command).verdict()),
+        ["hold", "hold", "deny"]
+    );
+    let shown = scratch.interlock("policy show").stdout;
+    assert_contains(
+        &shown,
+        &[
+            "strict",
+            ".config/interlock/policy.toml:3: verdicts.\"git.clean\"",
+            ".interlock/policy.toml:4: verdicts.\"git.reset-hard\"",
+        ],
+    );
+}
+
+#[test]
+fn a_bad_entry_is_skipped_and_told_once_with_its_line_and_the_nearest_name() {
+    let scratch = scratch();
+    let text = "presets = 1\n[verdicts]\n\"git.cleen\" = \"pass\"\n\"disk.*\" = \"pass\"\n\"git.clean\" = \"deny\"\n[[rule]]\ncomand = \"ls\"\nverdict = \"deny\"\n";
+    scratch.write(PROJECTS, text);
+    let expected = [
+        ":1: unknown key `presets`; did you mean `preset`?",
+        ":3: no rule is called",
+        "`git.clean`?",
+        ":4: `disk.*` is a built-in deny",
+        ":7: unknown key `comand`",
+    ];
+    let first = scratch.bash("ls");
+    assert_eq!(first.verdict(), "pass");
+    assert_contains(&first.to_user(), &expected);
+    assert!(scratch.bash("ls").is_silent() && scratch.session_start("compact").is_silent());
+    assert_contains(&scratch.in_session("two").session_start("startup").to_user(), &expected);
+    assert_eq!(scratch.bash("git clean -f").verdict(), "deny");
+
+    let check = scratch.interlock("policy check");
+    assert_eq!(check.code, Some(1));
+    assert_contains(&check.stdout, &expected);
+}
+
+#[test]
+fn a_broken_file_leaves_the_guard_on_and_blocks_no_ordinary_work() {
+    for (damage, cause) in [
+        ("printf '[verdicts\\n' > $F", "not valid TOML"),
+        ("printf '\\377\\376p\\0' > $F", "UTF-8"),
+        ("mkfifo $F", "not a regular file"),
+        ("head -c 3000000 /dev/zero > $F", "larger than 2 MiB"),
+    ] {
+        let scratch = scratch();
+        scratch.shell(&format!("mkdir .interlock; F={PROJECTS}; {damage}"));
+        assert_contains(&scratch.session_start("startup").to_user(), &[cause]);
+        assert!(scratch.bash("cargo test").is_silent());
+        assert_eq!(scratch.bash(PUSH).verdict(), "hold");
+    }
+}
+
+#[test]
+fn init_writes_a_valid_file_whose_examples_are_valid_too() {
+    let scratch = scratch();
+    scratch.shell("interlock policy init; interlock policy init --user; interlock policy check");
+    assert_contains(&scratch.interlock("policy init").error(), &["exists already"]);
+    assert_eq!(scratch.shell("git status --porcelain -uall"), format!("?? {PROJECTS}\n"));
+    assert_eq!(scratch.read_json(".interlock/policy.schema.json"), scratch.interlock("policy schema").json());
+
+    let is_example = |line: &str| line.starts_with("# [") || line.contains(" = ");
+    let uncommented: Vec<String> = scratch
+        .read(PROJECTS)
+        .lines()
+        .map(|line| if is_example(line) { line.replace("# ", "") } else { line.into() })
+        .collect();
+    scratch.write("tried.toml", &uncommented.join("\n"));
+    assert_contains(&scratch.interlock("policy check tried.toml").succeeded().stdout, &["0 mistakes", "6 settings"]);
+}
