@@ -41,7 +41,7 @@ fn an_open_request_has_a_copy_that_git_ignores_and_the_state_is_private() {
     assert!(copy["nonce"].as_str().unwrap().starts_with(&id[2..]));
     assert_eq!(
         [&copy["danger_verb"], &copy["rule"], &copy["scope_signature"]["cli_family"]],
-        ["apply", "kubectl.change", "k8s"]
+        ["apply", "kubectl.apply", "k8s"]
     );
     assert_eq!(scratch.shell("git status --porcelain"), "");
     assert_eq!(scratch.home.join(".local/state/interlock").metadata().unwrap().permissions().mode() & 0o777, 0o700);

@@ -24,6 +24,7 @@ fn each_scope_registers_hooks_that_run_and_uninstalls_without_a_trace() {
         ("--user", "../.claude/settings.json", true),
     ] {
         let scratch = scratch();
+        let scratch = scratch.with("XDG_STATE_HOME", scratch.root.join("state"));
         let snapshot =
             || scratch.files("..").into_iter().map(|path| (std::fs::read(&path).unwrap(), path)).collect::<Vec<_>>();
         let before = snapshot();

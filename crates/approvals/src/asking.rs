@@ -1,8 +1,8 @@
 //! The middle of the loop: a dialog is shown, and its answer decides the request.
 
-use crate::dialog::{self, APPROVE, REJECT};
-use crate::{Fingerprint, Grant, Moment, Observation, Request, State, Status};
-use model::{Dialog, Result, SessionId};
+use crate::dialog::{self, APPROVE, APPROVE_FOR_SESSION, REJECT};
+use crate::{Fingerprint, Grant, Moment, Request, State, Status};
+use model::{Dialog, Observation, Result, SessionId};
 use serde::{Deserialize, Serialize};
 
 /// Dialogs that were dismissed leave no event behind, so old ones are simply dropped.
@@ -25,6 +25,7 @@ pub struct Showing {
 #[serde(rename_all = "kebab-case")]
 pub enum Outcome {
     Approved,
+    ApprovedForSession,
     Rejected,
     /// Free text, a time-out or a changed dialog. The request stays open.
     Undecided,
@@ -34,7 +35,7 @@ pub enum Outcome {
 
 impl Showing {
     fn is_of(&self, moment: &Moment) -> bool {
-        self.tool_use.is_some() && self.tool_use == moment.tool_use && self.session == moment.session
+        self.tool_use.is_some() && self.tool_use == moment.event && self.session == moment.session
     }
 }
 
@@ -43,7 +44,7 @@ impl Request {
     pub fn show(&mut self, seen: Vec<Observation>, moment: &Moment) -> Result<Showing> {
         self.require_pending(moment.now)?;
         let (dialog, is_whole) = dialog::write(self, &seen);
-        let (session, tool_use) = (moment.session.clone(), moment.tool_use.clone());
+        let (session, tool_use) = (moment.session.clone(), moment.event.clone());
         let showing = Showing { dialog, is_whole, session, tool_use, seen, outcome: None };
         self.showings.retain(|earlier| !earlier.is_of(moment));
         self.showings.insert(0, showing.clone());
@@ -61,23 +62,21 @@ impl Request {
         }
         let chosen = answer_to(&showing.dialog)
             .and_then(|answer| showing.dialog.options.iter().position(|option| option.label == answer));
+        let grant = || Grant { saw_all: showing.is_whole, ..Grant::new(showing.seen.clone(), moment) };
         let outcome = match chosen {
             // A person's no also takes back a grant that another dialog gave meanwhile.
-            Some(REJECT) if is_pending || matches!(self.state, State::Granted(_)) => {
+            Some(REJECT) if is_pending || matches!(self.state, State::Granted(_) | State::Standing(_)) => {
                 self.state = State::Rejected;
                 Outcome::Rejected
             }
             _ if !is_pending => Outcome::TooLate,
             Some(APPROVE) => {
-                let (session, seen) = (moment.session.clone(), showing.seen.clone());
-                self.state = State::Granted(Grant {
-                    session,
-                    at: moment.now,
-                    seen,
-                    saw_all: showing.is_whole,
-                    renewed_after: None,
-                });
+                self.state = State::Granted(grant());
                 Outcome::Approved
+            }
+            Some(APPROVE_FOR_SESSION) => {
+                self.state = State::Standing(Grant { seconds: Self::LIFE.as_secs(), ..grant() });
+                Outcome::ApprovedForSession
             }
             _ => Outcome::Undecided,
         };

@@ -1,15 +1,19 @@
 //! The words that the person reads before deciding. None of them are the agent's, but for the command.
 
-use crate::{HeldCall, Observation, Request};
+use crate::{HeldCall, Request};
 use model::text::{one_line, shell_quoted, visible};
-use model::{Choice, Dialog, Witness};
+use model::{Choice, Dialog, Observation, Witness};
 
 /// The positions of the options. The first has the focus, so a stray Enter must be safe.
 pub(crate) const REJECT: usize = 0;
 pub(crate) const APPROVE: usize = 1;
+pub(crate) const APPROVE_FOR_SESSION: usize = 2;
 
 /// The client's limit is 2,000.
 const MOST_UNITS: usize = 1_950;
+/// Leaves room for the command.
+const MOST_FACT_UNITS: usize = 1_500;
+const MOST_STAKES: usize = 4;
 /// Sets a command's later lines apart, so that none of them can pose as a field.
 const GUTTER: &str = "\n         | ";
 
@@ -34,13 +38,17 @@ pub(crate) fn write(request: &Request, seen: &[Observation]) -> (Dialog, bool) {
         let held = visible(&call.held_parts.join("\n")).replace('\n', GUTTER);
         question(&(notice + &fitted(&held, room)))
     };
-    let options = vec![
+    let mut options = vec![
         Choice { label: "Reject".into(), description: "Don't run it".into() },
         Choice {
             label: format!("Approve -- {} [{id}]", call.action()),
             description: "Run it once, within 5 minutes".into(),
         },
     ];
+    options.extend(call.places(seen).filter(|_| is_whole).map(|places| Choice {
+        label: format!("Approve for this session -- {} on {} [{id}]", call.rule, one_line(&places.join(", "), 200)),
+        description: "Run it, and don't ask again for this rule there".into(),
+    }));
     (Dialog { header: "Approval".into(), question: fitted(&question, MOST_UNITS), options }, is_whole)
 }
 
@@ -72,6 +80,11 @@ impl HeldCall {
         one_line(&words.join(" "), 60)
     }
 
+    /// For the log: a command whole, but of another tool only what it acts on, since its input may be a file's contents.
+    pub fn summary(&self) -> String {
+        if self.command.starts_with(&format!("{} {{", self.tool)) { self.words.join(" ") } else { self.command.clone() }
+    }
+
     /// The command verbatim, safe to show after an 11-character label.
     pub fn command_block(&self) -> String {
         visible(self.command.trim_matches('\n')).replace('\n', GUTTER)
@@ -89,6 +102,16 @@ impl HeldCall {
         format!("{}{branch}{start}", folder.display())
     }
 
+    /// What the call would cost, in the order of its parts.
+    pub fn stakes(&self, seen: &[Observation]) -> Vec<String> {
+        let mut stakes: Vec<String> =
+            seen.iter().flat_map(|it| &it.stake).flat_map(|stake| stake.lines()).map(Into::into).collect();
+        stakes.dedup();
+        let is_early = self.changes_first && !stakes.is_empty();
+        stakes.extend(is_early.then(|| "(as things stand, before the command's earlier parts run)".into()));
+        stakes
+    }
+
     /// One labelled line for each fact.
     pub fn facts(&self, seen: &[Observation]) -> String {
         let more = self.whys.len().checked_sub(3).filter(|more| *more > 0).map(|more| format!("and {more} more"));
@@ -98,13 +121,25 @@ impl HeldCall {
             ("Operation", Some(operation.join("; "))),
             ("Directory", Some(self.directory(seen))),
             ("Sandbox", self.disables_sandbox.then(|| "switched OFF for this call".into())),
+        ];
+        let stakes = self.stakes(seen);
+        let more = stakes.len().checked_sub(MOST_STAKES + 1).map(|more| format!("and {} more", more + 1));
+        let stakes = stakes.into_iter().take(MOST_STAKES).chain(more).map(|stake| ("At stake", Some(stake)));
+        let general = [
             ("Scope", Some(self.scope.clone())),
             ("Risk", Some(format!("{} (rule {})", self.risk, self.rule))),
             ("Rollback", Some(self.rollback.clone())),
         ];
-        let line = |(label, value): (&str, Option<String>)| {
-            Some(format!("{:<11}{}", format!("{label}:"), fitted(&one_line(&value?, 400), 330)))
+        let fields: Vec<(&str, String)> = fields
+            .into_iter()
+            .chain(stakes)
+            .chain(general)
+            .filter_map(|(label, value)| Some((label, one_line(&value?, 400))))
+            .collect();
+        let lines = |room: usize| {
+            let line = |(label, value): &(&str, String)| format!("{:<11}{}", format!("{label}:"), fitted(value, room));
+            fields.iter().map(line).collect::<Vec<_>>().join("\n")
         };
-        fields.into_iter().filter_map(line).collect::<Vec<_>>().join("\n")
+        [330, 200].into_iter().map(lines).find(|facts| units(facts) <= MOST_FACT_UNITS).unwrap_or_else(|| lines(110))
     }
 }

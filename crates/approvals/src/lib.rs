@@ -3,13 +3,18 @@
 mod asking;
 mod dialog;
 mod fingerprint;
+mod grant;
 mod lookup;
 pub mod messages;
 mod request;
+mod settings;
 mod spending;
+mod standing;
 
 pub use asking::{Outcome, Showing};
 pub use fingerprint::Fingerprint;
+pub use grant::Grant;
 pub use lookup::{IdPrefix, prune};
-pub use request::{Grant, HeldCall, Moment, Observation, Request, State, Status};
+pub use request::{HeldCall, Moment, Request, State, Status};
+pub use settings::Settings;
 pub use spending::{Attempt, attempt, renew};

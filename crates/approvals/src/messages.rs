@@ -2,7 +2,7 @@
 
 use crate::{HeldCall, Outcome, Request, Status};
 use model::text::{counted, one_line, shorten};
-use model::{SessionId, Timestamp};
+use model::{Observation, SessionId, Timestamp};
 
 /// Leaves room under the client's 10,000 characters for what else is said at the start of a session.
 const LONGEST_SUMMARY: usize = 7_000;
@@ -33,9 +33,9 @@ fn why(call: &HeldCall) -> &str {
     call.whys.first().map_or("needs approval", String::as_str)
 }
 
-/// For the client's own prompt, when no request could be recorded.
-pub fn held_unrecorded(call: &HeldCall, cause: &str) -> String {
-    format!("Interlock: this call {}. Rollback: {}.\nIt couldn't record a request: {cause}", why(call), call.rollback)
+/// For the client's own yes/no prompt.
+pub fn prompt(call: &HeldCall, seen: &[Observation]) -> String {
+    format!("Interlock: this call {}.\n{}", why(call), call.facts(seen))
 }
 
 pub fn answered(request: &Request, outcome: Outcome, now: Timestamp) -> String {
@@ -45,6 +45,13 @@ pub fn answered(request: &Request, outcome: Outcome, now: Timestamp) -> String {
             "The user approved {id}. Make this call once, unchanged, within 5 minutes.\n\
              Directory: {}\nCommand: {}\n\
              If what you checked beforehand no longer holds, report that instead of running it. {RECOVERY}",
+            call.folder.display(),
+            shorten(&call.command, 4_000),
+        ),
+        Outcome::ApprovedForSession => format!(
+            "The user approved {id}, and rule {} in the same place for the rest of this session. Make the call again.\n\
+             Directory: {}\nCommand: {}",
+            call.rule,
             call.folder.display(),
             shorten(&call.command, 4_000),
         ),
@@ -78,6 +85,11 @@ pub fn renewed(request: &Request) -> String {
     )
 }
 
+/// The request as the dialog would show it.
+pub fn details(request: &Request, seen: &[Observation]) -> String {
+    format!("Command:   {}\n{}", request.call.command_block(), request.call.facts(seen))
+}
+
 /// One line of a list.
 pub fn line(request: &Request, session: Option<&SessionId>, now: Timestamp) -> String {
     let mut line = format!(
@@ -88,6 +100,7 @@ pub fn line(request: &Request, session: Option<&SessionId>, now: Timestamp) -> S
         request.created.age(now)
     );
     line.extend((request.status(now) == Status::Granted).then_some("  (approved, not yet run)"));
+    line.extend((request.status(now) == Status::Standing).then_some("  (approved for its session)"));
     line.extend(session.is_some_and(|session| *session != request.session).then_some("  (earlier session)"));
     line
 }
@@ -113,5 +126,8 @@ pub fn summary(pending: &[&Request], session: &SessionId, now: Timestamp) -> Str
 pub fn waiting(pending: &[&Request], now: Timestamp) -> String {
     let lines: Vec<String> = pending.iter().take(5).map(|request| line(request, None, now)).collect();
     let heading = format!("Interlock is holding {} for your approval", counted(pending.len(), "call"));
-    format!("{heading}. Tell the agent to ask you, or see `interlock approvals list`.\n{}", lines.join("\n"))
+    format!(
+        "{heading}. Tell the agent to ask you, or type `/approve ID`; `interlock approvals show ID` has the details.\n{}",
+        lines.join("\n")
+    )
 }

@@ -1,5 +1,5 @@
-use crate::{Fingerprint, Showing};
-use model::{Nonce, Problem, RequestId, Result, Risk, SessionId, Timestamp, Witness, World};
+use crate::{Fingerprint, Grant, Showing};
+use model::{Nonce, Observation, Problem, RequestId, Result, Risk, SessionId, Timestamp, Witness};
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -50,6 +50,10 @@ pub struct HeldCall {
     pub is_single: bool,
     pub disables_sandbox: bool,
     pub witnesses: Vec<Witness>,
+    /// Whether earlier parts of the command may change the stakes before the held one runs.
+    pub changes_first: bool,
+    /// The rules that hold it, if the person may allow them for the rest of the session.
+    pub repeatable_rules: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -57,6 +61,8 @@ pub struct HeldCall {
 pub enum State {
     Pending,
     Granted(Grant),
+    /// Granted for the rest of the session, to every call that the same rules hold in the same place.
+    Standing(Grant),
     Spent {
         grant: Grant,
         by: Option<Fingerprint>,
@@ -67,30 +73,12 @@ pub enum State {
     Lapsed,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Grant {
-    /// The approving session, whose subagents share its id.
-    pub session: SessionId,
-    pub at: Timestamp,
-    /// The world as the person saw it.
-    pub seen: Vec<Observation>,
-    /// Whether the dialog held the whole command. If not, the client's own prompt isn't skipped.
-    pub saw_all: bool,
-    /// The failed call that earned the one renewal.
-    pub renewed_after: Option<Fingerprint>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Observation {
-    pub witness: Witness,
-    pub value: Option<String>,
-}
-
 /// One event of the client. A hook that is registered twice sees the same one twice.
 #[derive(Clone, Debug)]
 pub struct Moment {
     pub session: SessionId,
-    pub tool_use: Option<Fingerprint>,
+    /// A hash of the tool call's id, or of the prompt's.
+    pub event: Option<Fingerprint>,
     pub now: Timestamp,
 }
 
@@ -101,6 +89,7 @@ pub enum Status {
     Pending,
     Expired,
     Granted,
+    Standing,
     Spent,
     Rejected,
     Lapsed,
@@ -112,6 +101,7 @@ impl From<Status> for &'static str {
             Status::Pending => "pending",
             Status::Expired => "expired",
             Status::Granted => "granted",
+            Status::Standing => "standing",
             Status::Spent => "spent",
             Status::Rejected => "rejected",
             Status::Lapsed => "lapsed",
@@ -146,7 +136,8 @@ impl Request {
             State::Pending if self.created.distance(now) > Self::LIFE => Status::Expired,
             State::Pending => Status::Pending,
             State::Granted(grant) if !grant.has_run_out(now) => Status::Granted,
-            State::Granted(_) | State::Lapsed => Status::Lapsed,
+            State::Standing(grant) if !grant.has_run_out(now) => Status::Standing,
+            State::Granted(_) | State::Standing(_) | State::Lapsed => Status::Lapsed,
             State::Spent { .. } => Status::Spent,
             State::Rejected => Status::Rejected,
         }
@@ -154,7 +145,7 @@ impl Request {
 
     /// Whether it awaits a decision, or has a grant that awaits its call.
     pub fn is_live(&self, now: Timestamp) -> bool {
-        matches!(self.status(now), Status::Pending | Status::Granted)
+        matches!(self.status(now), Status::Pending | Status::Granted | Status::Standing)
     }
 
     pub fn require_pending(&self, now: Timestamp) -> Result<()> {
@@ -163,7 +154,7 @@ impl Request {
         match self.status(now) {
             Status::Pending => Ok(()),
             Status::Expired => Err(Problem::new(format!("request {id} has expired")).help(again)),
-            Status::Granted => {
+            Status::Granted | Status::Standing => {
                 Err(Problem::new(format!("request {id} is already decided: granted")).help("retry the call unchanged"))
             }
             Status::Lapsed => {
@@ -174,6 +165,25 @@ impl Request {
         }
     }
 
+    /// Grants it on a person's word, typed in a session. Returns false if this very event already did.
+    pub fn grant_to_session(&mut self, seen: Vec<Observation>, moment: &Moment) -> Result<bool> {
+        if matches!(&self.state, State::Granted(grant) if grant.given_by.is_some() && grant.given_by == moment.event) {
+            return Ok(false);
+        }
+        self.require_pending(moment.now)?;
+        self.state = State::Granted(Grant::new(seen, moment));
+        Ok(true)
+    }
+
+    /// Grants it to the first matching call of any session, until the request would have expired.
+    pub fn grant_to_any(&mut self, seen: Vec<Observation>, now: Timestamp) -> Result<()> {
+        self.require_pending(now)?;
+        let moment = Moment { session: self.session.clone(), event: None, now: self.created };
+        self.state =
+            State::Granted(Grant { session: None, seconds: Self::LIFE.as_secs(), ..Grant::new(seen, &moment) });
+        Ok(())
+    }
+
     /// Closes the request, or revokes its unspent grant.
     pub fn reject(&mut self, now: Timestamp) -> Result<()> {
         if !self.is_live(now) {
@@ -181,22 +191,5 @@ impl Request {
         }
         self.state = State::Rejected;
         Ok(())
-    }
-}
-
-impl HeldCall {
-    pub fn observe(&self, world: &dyn World) -> Vec<Observation> {
-        self.witnesses
-            .iter()
-            .map(|witness| Observation { witness: witness.clone(), value: world.observe(witness) })
-            .collect()
-    }
-}
-
-impl Grant {
-    pub const LIFE: Duration = Duration::from_secs(5 * 60);
-
-    pub(crate) fn has_run_out(&self, now: Timestamp) -> bool {
-        self.at.distance(now) > Self::LIFE
     }
 }

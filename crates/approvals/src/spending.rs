@@ -1,7 +1,7 @@
 //! The two ends of the loop: a call is held, or it takes its grant.
 
-use crate::{Grant, Moment, Observation, Request, State, Status};
-use model::RequestId;
+use crate::{Grant, Moment, Request, State, Status};
+use model::{Observation, RequestId};
 use std::time::Duration;
 
 /// Both runs of a hook that is registered twice end within the client's time-out.
@@ -13,27 +13,35 @@ pub enum Attempt {
     Held(Box<Request>),
 }
 
+impl Request {
+    pub fn awaits_call(&self, moment: &Moment) -> bool {
+        matches!(&self.state, State::Granted(grant) if grant.serves(&moment.session))
+    }
+}
+
 /// Spends a grant for the call, or holds it. `requests` are those with the key of `fresh`, which joins them if none of
-/// them is pending. `seen` is the world as it is now.
-pub fn attempt(requests: &mut Vec<Request>, mut fresh: Request, seen: &[Observation], moment: &Moment) -> Attempt {
+/// them is pending. `seen` is the world as it is now, which is looked at only if a grant [awaits](Request::awaits_call).
+pub fn attempt(
+    requests: &mut Vec<Request>,
+    mut fresh: Request,
+    seen: Option<&[Observation]>,
+    moment: &Moment,
+) -> Attempt {
     for request in requests.iter() {
         if let State::Spent { grant, by: by @ Some(_), at } = &request.state
-            && *by == moment.tool_use
-            && grant.session == moment.session
+            && *by == moment.event
+            && grant.serves(&moment.session)
             && at.distance(moment.now) < TWIN_WINDOW
         {
             return Attempt::Granted { id: request.id(), saw_all: grant.saw_all };
         }
     }
-    for request in requests.iter_mut() {
-        let State::Granted(grant) = request.state.clone() else { continue };
-        if grant.session != moment.session {
-            continue;
-        }
-        fresh.last_lapse = lapse(&grant, seen, moment);
+    for request in requests.iter_mut().filter(|request| request.awaits_call(moment)) {
+        let (State::Granted(grant), Some(seen)) = (request.state.clone(), seen) else { continue };
+        fresh.last_lapse = grant.lapse(seen, moment.now);
         if fresh.last_lapse.is_none() {
-            let saw_all = grant.saw_all;
-            request.state = State::Spent { grant, by: moment.tool_use.clone(), at: moment.now };
+            let (saw_all, grant) = (grant.saw_all, Grant { session: Some(moment.session.clone()), ..grant });
+            request.state = State::Spent { grant, by: moment.event.clone(), at: moment.now };
             return Attempt::Granted { id: request.id(), saw_all };
         }
         request.state = State::Lapsed;
@@ -48,25 +56,17 @@ pub fn attempt(requests: &mut Vec<Request>, mut fresh: Request, seen: &[Observat
     Attempt::Held(Box::new(pending.clone()))
 }
 
-fn lapse(grant: &Grant, seen: &[Observation], moment: &Moment) -> Option<String> {
-    if grant.has_run_out(moment.now) {
-        return Some(format!("it wasn't used within {} minutes", Grant::LIFE.as_secs() / 60));
-    }
-    let appeared = seen.iter().filter(|now| !grant.seen.contains(now));
-    let gone = grant.seen.iter().filter(|then| then.value.is_some() && !seen.contains(then));
-    appeared.chain(gone).next().map(|changed| format!("{} changed", changed.witness))
-}
-
 /// After the approved call of this moment failed, renews its grant, once. Returns the request if that is so.
 pub fn renew<'a>(requests: &'a mut [Request], moment: &Moment) -> Option<&'a Request> {
-    moment.tool_use.as_ref()?;
+    moment.event.as_ref()?;
     requests.iter_mut().find_map(|request| {
         match &request.state {
-            State::Granted(grant) if grant.renewed_after == moment.tool_use => {}
+            State::Granted(grant) if grant.renewed_after == moment.event => {}
             State::Spent { grant, by, .. }
-                if *by == moment.tool_use && grant.renewed_after.is_none() && request.call.is_single =>
+                if *by == moment.event && grant.renewed_after.is_none() && request.call.is_single =>
             {
-                request.state = State::Granted(Grant { at: moment.now, renewed_after: by.clone(), ..grant.clone() });
+                let (at, seconds, renewed_after) = (moment.now, Grant::LIFE.as_secs(), by.clone());
+                request.state = State::Granted(Grant { at, seconds, renewed_after, ..grant.clone() });
             }
             _ => return None,
         }

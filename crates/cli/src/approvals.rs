@@ -1,19 +1,25 @@
-//! `interlock approvals`
+//! `interlock approvals` and `interlock approve`
 
-use crate::report::Report;
-use approvals::{IdPrefix, Request, Status, messages};
+use crate::person;
+use crate::report::{Report, utc};
+use approvals::{Request, Status, messages};
 use clap::Subcommand;
 use model::text::one_line;
-use model::{Problem, Result, Timestamp};
+use model::{Observation, Problem, Result, Timestamp};
 use serde_json::{Value, json};
+use store::audit::{AuditLog, Deed, Entry};
 use store::{Requests, Selection};
 use system::Machine;
 
 #[derive(Subcommand)]
 pub(crate) enum Verb {
     /// List this repository's open requests and unspent grants
-    List,
-    /// Show one request
+    List {
+        /// Exit 1 if a request awaits a decision, as CI wants
+        #[arg(long)]
+        exit_code: bool,
+    },
+    /// Show one request, and what is at stake
     Show {
         /// 4 or more of its hex digits, with or without `P-`
         id: String,
@@ -28,28 +34,50 @@ pub(crate) enum Verb {
 impl Verb {
     pub fn run(self, machine: &Machine) -> Result<Report> {
         let (requests, now) = (Requests::of(machine)?, system::now());
-        let mut all = requests.read(Selection::All)?;
         match self {
-            Self::List => Ok(list(all, &requests.unreadable()?, machine, now)),
+            Self::List { exit_code } => {
+                let all = requests.read(Selection::All)?;
+                let is_waiting = all.iter().any(|request| request.status(now) == Status::Pending);
+                Ok(list(all, &requests.unreadable()?, machine, now).failing_if(exit_code && is_waiting))
+            }
             Self::Show { id } => {
-                let request = all.swap_remove(id.parse::<IdPrefix>()?.find(&all, now)?);
+                let request = requests.find(&id, now)?;
                 if request.status(now) == Status::Expired {
                     request.require_pending(now)?;
                 }
-                Ok(Report::new(details(&request, machine, now), described(&request, now)))
+                let seen = machine.observe(&request.call.witnesses, Machine::GLANCE);
+                let report = Report::new(details(&request, &seen, now), described(&request, now));
+                Ok(report.with("stakes", request.call.stakes(&seen)))
             }
             Self::Reject { id } => {
-                let found = all.swap_remove(id.parse::<IdPrefix>()?.find(&all, now)?);
-                let rejected = requests.update(Selection::Key(&found.key), |same| {
-                    let mut named = same.iter_mut().filter(|request| request.nonce == found.nonce);
-                    named.next().map(|request| request.reject(now).map(|()| request.clone())).transpose()
-                })?;
-                let revoked = if found.status(now) == Status::Granted { ", and revoked its grant" } else { "" };
+                let found = requests.find(&id, now)?;
+                let rejected = requests.change(&found, |request| request.reject(now).map(|()| request.clone()))?;
+                AuditLog::note(Entry::decision(Deed::Reject, "command", &rejected), machine);
+                let revoked = if found.status(now) == Status::Pending { "" } else { ", and revoked its grant" };
                 let text = format!("Rejected {}{revoked}: {}", found.id(), one_line(&found.call.command, 100));
-                Ok(Report::new(text, described(&rejected.unwrap_or(found), now)))
+                Ok(Report::new(text, described(&rejected, now)))
             }
         }
     }
+}
+
+pub(crate) fn approve(id: &str, machine: &Machine) -> Result<Report> {
+    person::require("approve a call", machine)
+        .map_err(|problem| problem.help("run it in a terminal of your own, or type `/approve ID` in Claude Code"))?;
+    let requests = Requests::of(machine)?;
+    let request = requests.find(id, system::now())?;
+    request.require_pending(system::now())?;
+    let seen = machine.observe(&request.call.witnesses, Machine::GLANCE);
+    if !person::confirms(&format!("{}\n\nLet the next such call run, once?", details(&request, &seen, system::now())))?
+    {
+        return Err(Problem::new(format!("not approved; {} stays open", request.id())));
+    }
+    let granted =
+        requests.change(&request, |current| current.grant_to_any(seen, system::now()).map(|()| current.clone()))?;
+    AuditLog::note(Entry::decision(Deed::Approve, "command", &granted), machine);
+    let until = utc(Timestamp(request.created.0 + Request::LIFE.as_millis() as u64));
+    let text = format!("Approved {}. It runs once, in any session, until {until}.", request.id());
+    Ok(Report::new(text, described(&granted, system::now())))
 }
 
 fn list(mut requests: Vec<Request>, unreadable: &[Problem], machine: &Machine, now: Timestamp) -> Report {
@@ -63,22 +91,16 @@ fn list(mut requests: Vec<Request>, unreadable: &[Problem], machine: &Machine, n
     Report::new(lines.join("\n"), json!({ "requests": requests, "warnings": unreadable }))
 }
 
-fn details(request: &Request, machine: &Machine, now: Timestamp) -> String {
-    let call = &request.call;
+fn details(request: &Request, seen: &[Observation], now: Timestamp) -> String {
     format!(
-        "{}  {}\nCommand:   {}\n{}\nCreated:   {} ({} ago), in session {}",
+        "{}  {}\n{}\nCreated:   {} ({} ago), in session {}",
         request.id(),
         <&str>::from(request.status(now)),
-        call.command_block(),
-        call.facts(&call.observe(machine)),
+        messages::details(request, seen),
         utc(request.created),
         request.created.age(now),
         request.session,
     )
-}
-
-fn utc(time: Timestamp) -> String {
-    jiff::Timestamp::from_second((time.0 / 1000) as i64).map(|time| time.to_string()).unwrap_or_default()
 }
 
 fn described(request: &Request, now: Timestamp) -> Value {

@@ -2,14 +2,18 @@
 
 mod approvals;
 mod context;
+mod doctor;
 mod explain;
 mod input;
 mod install;
+mod log;
+mod person;
 mod policy;
 mod replay;
 mod report;
 mod rules;
 mod trust;
+mod undo;
 mod workflow;
 
 use clap::{Parser, Subcommand};
@@ -37,9 +41,20 @@ enum Noun {
     Install(install::ScopeFlags),
     /// Remove exactly what `install` added
     Uninstall(install::ScopeFlags),
+    /// Check that the guard really works here; exit 1 if it doesn't
+    Doctor,
     /// Calls that are held for approval
     #[command(subcommand)]
     Approvals(approvals::Verb),
+    /// Let a held call run once, in any session (in a terminal only)
+    Approve {
+        /// 4 or more of the request's hex digits, with or without `P-`
+        id: String,
+    },
+    /// List the snapshots taken before discards and deletions, or restore one
+    Undo(undo::Arguments),
+    /// Show the audit log of refusals and approvals
+    Log(log::Arguments),
     /// Say what the guard would do with a command, and why; nothing is run
     Explain {
         /// The command, in quotes; `-` reads stdin
@@ -87,7 +102,7 @@ pub fn run() -> ExitCode {
         let _ = writeln!(std::io::stderr(), "error: {}", visible(&problem.to_string()));
         Report::new("", serde_json::json!({ "error": problem })).failing_if(true)
     });
-    let text = if as_json { format!("{:#}", report.json) } else { visible(report.text.trim_end()) };
+    let text = if as_json { report::json_text(&report.json) } else { visible(report.text.trim_end()) };
     let printed = if text.is_empty() { Ok(()) } else { writeln!(std::io::stdout(), "{text}") };
     // A reader that stops early, as `head` does, is no error.
     exit_code(report.is_success && printed.err().is_none_or(|error| error.kind() == std::io::ErrorKind::BrokenPipe))
@@ -105,6 +120,10 @@ fn dispatch(noun: Noun) -> Result<Report> {
         Noun::Install(flags) => install::install(&flags, machine),
         Noun::Uninstall(flags) => install::uninstall(&flags, machine),
         Noun::Approvals(verb) => verb.run(machine),
+        Noun::Approve { id } => approvals::approve(&id, machine),
+        Noun::Undo(arguments) => undo::run(&arguments, machine),
+        Noun::Log(arguments) => log::run(&arguments, machine),
+        Noun::Doctor => Ok(doctor::run(machine)),
         Noun::Explain { command } => explain::run(&command, machine),
         Noun::Rules { ids } => rules::run(ids.as_deref(), machine),
         Noun::Policy(verb) => verb.run(machine),

@@ -1,3 +1,4 @@
+use model::Timestamp;
 use serde_json::Value;
 
 /// A command's result, for people and for programs. Control characters in the text are escaped when it is printed.
@@ -12,7 +13,29 @@ impl Report {
         Self { text: text.into(), json, is_success: true }
     }
 
+    /// With one more field in the JSON.
+    pub fn with(mut self, field: &str, value: impl Into<Value>) -> Self {
+        self.json.as_object_mut().map(|fields| fields.insert(field.into(), value.into()));
+        self
+    }
+
     pub fn failing_if(self, has_failed: bool) -> Self {
         Self { is_success: !has_failed, ..self }
     }
+}
+
+pub(crate) fn utc(time: Timestamp) -> String {
+    jiff::Timestamp::from_second((time.0 / 1000) as i64).map(|time| time.to_string()).unwrap_or_default()
+}
+
+/// JSON in which the characters that could alter a terminal are escapes, which every parser reads back.
+pub(crate) fn json_text(json: &Value) -> String {
+    let mut text = String::new();
+    for character in format!("{json:#}").chars() {
+        match model::text::is_deceptive(character) {
+            true => text.extend(character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}"))),
+            false => text.push(character),
+        }
+    }
+    text
 }

@@ -1,20 +1,17 @@
 //! `interlock trust`: a person lets the project's policy loosen the guard.
 
+use crate::person;
 use crate::report::Report;
 use ::policy::Status;
 use model::{Problem, Result};
 use serde_json::json;
-use std::io::{self, IsTerminal, Write};
 use store::{Policies, PolicyFile};
 use system::{Machine, files};
 
 pub(crate) fn run(machine: &Machine) -> Result<Report> {
-    if machine.environment.is_inside_agent || !io::stdin().is_terminal() {
-        let cause =
-            if machine.environment.is_inside_agent { "this is an agent's shell" } else { "this is no terminal" };
-        return Err(Problem::new(format!("only a person can trust a policy, and {cause}"))
-            .help("run `interlock trust` in a terminal of your own; in CI, name the file in INTERLOCK_POLICY"));
-    }
+    person::require("trust a policy", machine).map_err(|problem| {
+        problem.help("run `interlock trust` in a terminal of your own; in CI, name the file in INTERLOCK_POLICY")
+    })?;
     let file = PolicyFile::of_project(machine);
     let path = file.path.display().to_string();
     // What is trusted is this very text, even if the file changes while the person reads.
@@ -27,17 +24,9 @@ pub(crate) fn run(machine: &Machine) -> Result<Report> {
         return done(format!("Nothing in {path} is waiting for your trust."));
     }
     let entries: String = loosening.iter().map(|note| format!("  {note}\n")).collect();
-    if !confirm(&format!("These entries loosen the guard:\n{entries}Trust the file as it is now? [y/N] "))? {
+    if !person::confirms(&format!("These entries loosen the guard:\n{entries}Trust the file as it is now?"))? {
         return Err(Problem::new("not trusted; nothing was changed"));
     }
     PolicyFile::trust(&text, machine)?;
     done(format!("Trusted {path}. Any change to it needs your trust again."))
-}
-
-/// On stderr, so that stdout stays one JSON document.
-fn confirm(question: &str) -> Result<bool> {
-    let mut answer = String::new();
-    let asked = io::stderr().write_all(question.as_bytes()).and_then(|()| io::stdin().read_line(&mut answer));
-    asked.map_err(|error| Problem::new(format!("cannot ask: {error}")))?;
-    Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
 }

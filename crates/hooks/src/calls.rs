@@ -5,7 +5,7 @@ use approvals::{Fingerprint, HeldCall, Moment};
 use judge::Judgement;
 use model::paths::{self, LastLink};
 use model::text::shorten;
-use model::{Action, Intent, Result, Verdict, Witness, World};
+use model::{Action, Intent, Loss, Result, Verdict, Witness, World};
 use protocol::{Payload, ToolCall};
 use shell::Canonical;
 use std::path::Path;
@@ -15,8 +15,13 @@ use system::Machine;
 const LONGEST_KEYING: Duration = Duration::from_millis(500);
 
 pub(crate) fn moment(payload: &Payload) -> Result<Moment> {
-    let tool_use = payload.tool_use_id.as_ref().map(|id| Fingerprint::of([id]));
-    Ok(Moment { session: payload.session()?, tool_use, now: system::now() })
+    Ok(Moment { session: payload.session()?, event: event(payload), now: system::now() })
+}
+
+/// The same for both runs of a hook that is registered twice.
+pub(crate) fn event(payload: &Payload) -> Option<Fingerprint> {
+    let of_prompt = payload.prompt_id.as_ref().filter(|_| payload.expansion().is_some());
+    payload.tool_use_id.as_ref().or(of_prompt).map(|id| Fingerprint::of([id]))
 }
 
 /// What a grant matches: the tool, the whole command, its directory and the sandbox; or another tool's whole input.
@@ -88,10 +93,19 @@ pub(crate) fn held(
         is_single: judgement.is_single(),
         disables_sandbox: call.disables_sandbox(),
         witnesses: distinct(
-            [gravest].into_iter().chain(held).flat_map(|part| part.witnesses.clone()).chain(inputs(judgement, machine)),
+            deletions(judgement)
+                .chain([gravest].into_iter().chain(held).flat_map(|part| part.witnesses.clone()))
+                .chain(inputs(judgement, machine)),
         ),
+        changes_first: judgement.changes_before_hold(),
+        repeatable_rules: judgement.repeatable_rules().map(|ids| ids.into_iter().map(Into::into).collect()),
         command,
     }))
+}
+
+fn deletions(judgement: &Judgement) -> impl Iterator<Item = Witness> {
+    // With no project, only the held parts count.
+    judgement.losses(None).into_iter().filter(|loss| matches!(loss, Loss::Deleted(_))).map(Witness::Loss)
 }
 
 /// The project's files that are read on the way to a held part, as in `cat app.yaml | kubectl apply -f -`.

@@ -1,5 +1,6 @@
 //! The hooks. Each gathers facts, asks the policies, and answers in the client's format.
 
+mod audit;
 mod calls;
 mod policy_notices;
 mod post_tool_use;
@@ -8,6 +9,7 @@ mod pressure;
 mod process;
 mod session_start;
 mod stop;
+mod user_prompt;
 mod watchdog;
 
 pub use pre_tool_use::assess::{Assessment, assess, judge_in_time};
@@ -19,4 +21,17 @@ pub enum Hook {
     PostToolUse,
     SessionStart,
     Stop,
+    UserPrompt,
+}
+
+impl Hook {
+    pub const fn binary(self) -> &'static str {
+        match self {
+            Self::PreToolUse => "pre-tool-use",
+            Self::PostToolUse => "post-tool-use",
+            Self::SessionStart => "session-start",
+            Self::Stop => "stop",
+            Self::UserPrompt => "user-prompt",
+        }
+    }
 }

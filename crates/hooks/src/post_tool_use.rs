@@ -1,10 +1,11 @@
 //! After a tool call: an answer decides its request, a failed approved call earns one retry, and pressure is measured.
 
 use crate::process::job;
-use crate::{calls, pressure};
-use approvals::{IdPrefix, Status, messages};
+use crate::{audit, calls, pressure};
+use approvals::{IdPrefix, Outcome, Request, Status, messages};
 use model::Result;
 use protocol::{Answers, Event, Payload, Reply};
+use store::audit::{Deed, Entry};
 use store::{Requests, Selection};
 use system::Machine;
 
@@ -24,16 +25,30 @@ fn decide(payload: &Payload, answers: &Answers, machine: &Machine, reply: &mut R
         answers.questions.iter().flat_map(|question| question.texts()).flat_map(IdPrefix::mentioned_in).collect();
     let Some(requests) = used_requests(machine).filter(|_| !ids.is_empty()) else { return Ok(()) };
     let moment = calls::moment(payload)?;
-    // Said only once it is saved.
-    let said: Vec<String> = requests.update(Selection::All, |all| {
+    let answered: Vec<(Request, Option<Outcome>)> = requests.update(Selection::All, |all| {
         let named = all.iter_mut().filter(|request| ids.iter().any(|id| id.matches(request)));
-        let say = |request: &mut approvals::Request| match request.answer(|dialog| answers.to(dialog), &moment) {
-            Some(outcome) => Some(messages::answered(request, outcome, moment.now)),
-            None => (request.status(moment.now) == Status::Pending).then(|| messages::foreign_dialog(request)),
+        let answer = |request: &mut Request| {
+            let outcome = request.answer(|dialog| answers.to(dialog), &moment);
+            (request.clone(), outcome)
         };
-        Ok(named.filter_map(say).collect())
+        Ok(named.map(answer).collect())
     })?;
-    reply.to_agent.extend(said);
+    for (request, outcome) in answered {
+        let Some(outcome) = outcome else {
+            reply
+                .to_agent
+                .extend((request.status(moment.now) == Status::Pending).then(|| messages::foreign_dialog(&request)));
+            continue;
+        };
+        reply.to_agent.push(messages::answered(&request, outcome, moment.now));
+        let (deed, via) = match outcome {
+            Outcome::Approved => (Deed::Approve, "dialog"),
+            Outcome::ApprovedForSession => (Deed::Approve, "session"),
+            Outcome::Rejected => (Deed::Reject, "dialog"),
+            Outcome::Undecided | Outcome::TooLate => continue,
+        };
+        audit::note(Entry::decision(deed, via, &request), payload, machine);
+    }
     Ok(())
 }
 

@@ -1,12 +1,13 @@
 //! A hook as a process: its input, its output, and what it does when something goes wrong.
 
-use crate::{Hook, post_tool_use, pre_tool_use, session_start, stop};
+use crate::{Hook, post_tool_use, pre_tool_use, session_start, stop, user_prompt};
 use model::{Problem, Result};
 use protocol::{Decision, Event, LARGEST_PAYLOAD, Payload, Reply};
 use std::any::Any;
 use std::io::{self, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
+use store::audit::{AuditLog, Deed, Entry};
 use system::{Environment, Machine};
 
 /// Most payloads fit, and are read with one call.
@@ -48,6 +49,10 @@ fn respond(hook: Hook, environment: Environment, event: &mut Event) -> Result<Re
             Ok(session_start::respond(&payload, &machine()?))
         }
         (Hook::Stop, Event::Stop) => Ok(stop::respond(&payload, &machine()?)),
+        (Hook::UserPrompt, Event::UserPromptExpansion) => Ok(user_prompt::respond(&payload, &machine()?)),
+        (_, Event::InterlockDoctor) => {
+            Ok(Reply { to_user: vec![format!("{} {}", hook.binary(), env!("CARGO_PKG_VERSION"))], ..Reply::default() })
+        }
         _ => Ok(Reply::default()),
     }
 }
@@ -61,6 +66,11 @@ pub(crate) fn panicked(panic: &(dyn Any + Send)) -> Problem {
 fn failure(hook: Hook, problem: &Problem) -> Reply {
     match hook {
         Hook::PreToolUse => {
+            if let Ok(machine) = Machine::at(None, Environment::read()) {
+                // The cause may quote the input.
+                let (rule, command) = (Some(Entry::FAILURE.into()), problem.message.split(": ").take(1).collect());
+                AuditLog::note(Entry { verdict: Deed::Deny, rule, command, ..Entry::default() }, &machine);
+            }
             Decision::Deny(format!("Interlock refused this call because it couldn't check it: {problem}")).into()
         }
         _ => Reply { to_user: vec![complaint(problem)], ..Reply::default() },

@@ -5,7 +5,7 @@ use crate::process::job;
 use approvals::{Request, Status, messages};
 use model::Result;
 use protocol::{Event, Payload, Reply};
-use store::{Gates, Policies, Requests, Selection, Sessions};
+use store::{Gates, Policies, Requests, Selection, Sessions, Snapshots};
 use system::Machine;
 
 pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
@@ -21,6 +21,7 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
         if payload.follows_compaction() {
             sessions.update(&payload.session()?, |session| session.pressure.rearm())?;
         }
+        Snapshots::of(machine)?.prune(system::now())?;
         sessions.prune()
     });
     let mistakes = policy_notices::new_mistakes(payload, &policies, machine);

@@ -1,6 +1,7 @@
 use crate::Rule;
-use model::{Access, Category, Tier, Verdict, Witness};
+use model::{Access, Action, Category, Loss, Tier, Verdict, Witness};
 use std::ops::Range;
+use std::path::Path;
 
 /// Everything that a call would run, in the order in which it would run.
 #[derive(Debug, Default)]
@@ -56,6 +57,50 @@ impl Judgement {
 
     pub fn effects(&self) -> impl Iterator<Item = &Access> {
         self.parts.iter().flat_map(|part| &part.effects)
+    }
+
+    /// The files that the call would delete or overwrite. Of a part that passes, only discards and recursive deletions
+    /// inside `project` count, so that ordinary work pays nothing.
+    pub fn losses(&self, project: Option<&Path>) -> Vec<Loss> {
+        let mut losses = Vec::new();
+        let mut deleted = Vec::new();
+        for part in &self.parts {
+            for witness in &part.witnesses {
+                if let Witness::Loss(loss) = witness {
+                    losses.push(loss.clone());
+                }
+            }
+            let counts = |access: &&Access| {
+                let is_inside = access.target.base().zip(project).is_some_and(|(path, root)| path.starts_with(root));
+                access.action == Action::Delete && (part.verdict() > Verdict::Pass || (access.recursive && is_inside))
+            };
+            deleted.extend(part.effects.iter().filter(counts).map(|access| access.target.clone()));
+        }
+        deleted.retain(|target| target.base().is_some());
+        losses.extend((!deleted.is_empty()).then_some(Loss::Deleted(deleted)));
+        losses
+    }
+
+    /// The ids of the rules that hold the call, if each held part's gravest rule is repeatable and outranks its others.
+    pub fn repeatable_rules(&self) -> Option<Vec<&'static str>> {
+        let is_repeatable = |part: &Part| {
+            let held = || part.findings.iter().filter(|finding| finding.verdict > Verdict::Pass);
+            let leading = held().find(|finding| finding.rule.is_repeatable);
+            let is_covered = |other: &Finding| {
+                other.rule.is_repeatable
+                    || (other.origin.is_none() && leading.is_some_and(|leading| other.rule.risk < leading.rule.risk))
+            };
+            let has_place =
+                part.witnesses.iter().any(|it| matches!(it, Witness::Push(_) | Witness::KubeContext { .. }));
+            held().all(|finding| is_covered(finding) && has_place)
+        };
+        self.parts.iter().all(is_repeatable).then(|| self.objections().map(|(_, finding)| finding.rule.id).collect())
+    }
+
+    /// Whether a part that changes things runs before the last held one, so that the stakes may differ by then.
+    pub fn changes_before_hold(&self) -> bool {
+        let mut earlier = self.parts.iter().rev().skip_while(|part| part.verdict() == Verdict::Pass).skip(1);
+        earlier.any(|part| part.category > Category::Simulation)
     }
 
     /// Whether the call is one part, leaving aside a leading `cd`. Only then is its failure that part's failure.

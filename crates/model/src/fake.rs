@@ -1,6 +1,6 @@
 //! A [`World`] in memory, for testing policies as tables.
 
-use crate::{Entry, Places, Witness, World};
+use crate::{Entry, Places, World};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -95,6 +95,10 @@ impl World for FakeWorld {
         Some(vec![branch.to_owned()])
     }
 
+    fn push_remote(&self, _: &Path, _: &str) -> Option<String> {
+        None
+    }
+
     fn has_ref(&self, _: &Path, name: &str) -> bool {
         self.refs.iter().any(|known| known == name)
     }
@@ -105,13 +109,5 @@ impl World for FakeWorld {
 
     fn has_conflicts(&self, path: &Path) -> bool {
         self.conflicted.iter().any(|conflicted| conflicted == path)
-    }
-
-    fn observe(&self, witness: &Witness) -> Option<String> {
-        match witness {
-            Witness::Branch(folder) => self.branch(folder),
-            Witness::Contents(path) => self.text(path),
-            Witness::Terraform(_) | Witness::KubeContext(_) => None,
-        }
     }
 }

@@ -20,5 +20,5 @@ pub use intent::Intent;
 pub use problem::{Problem, Result};
 pub use time::Timestamp;
 pub use verdict::{Category, Risk, Tier, Verdict};
-pub use witness::Witness;
+pub use witness::{Cloud, Loss, Observation, Push, Source, Witness};
 pub use world::{Entry, Places, World};

@@ -11,7 +11,7 @@ pub fn visible(text: &str) -> String {
     shown
 }
 
-fn is_deceptive(character: char) -> bool {
+pub fn is_deceptive(character: char) -> bool {
     let is_invisible = matches!(character,
         '\u{ad}' | '\u{61c}' | '\u{180e}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}'
         | '\u{feff}' | '\u{fff9}'..='\u{fffb}' | '\u{e0000}'..='\u{e007f}');
@@ -62,6 +62,15 @@ pub fn thousands(number: u64) -> String {
 /// Such as `1 request` or `2 requests`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(count as u64), if count == 1 { "" } else { "s" })
+}
+
+/// Such as `a, b, c and 4 more`.
+pub fn some_of(items: &[String], most: usize) -> String {
+    let shown: Vec<&str> = items.iter().take(most).map(String::as_str).collect();
+    match items.len() - shown.len() {
+        0 => shown.join(", "),
+        more => format!("{} and {} more", shown.join(", "), thousands(more as u64)),
+    }
 }
 
 #[cfg(test)]

@@ -16,7 +16,8 @@ impl Timestamp {
         match now.0.saturating_sub(self.0) / 1000 {
             seconds @ ..60 => format!("{seconds} s"),
             seconds @ ..3600 => format!("{} min", seconds / 60),
-            seconds => format!("{} h", seconds / 3600),
+            seconds @ ..172_800 => format!("{} h", seconds / 3600),
+            seconds => format!("{} days", seconds / 86_400),
         }
     }
 }

@@ -1,4 +1,3 @@
-use crate::Witness;
 use std::path::{Path, PathBuf};
 
 /// The folders that give a path its meaning, each with its symlinks resolved.
@@ -47,6 +46,9 @@ pub trait World {
     /// The refspecs that `git push` sends from `branch` when it is given none. Spawns git.
     fn push_refspecs(&self, folder: &Path, remote: Option<&str>, branch: &str) -> Option<Vec<String>>;
 
+    /// The remote to which git's settings push `branch`. Spawns git.
+    fn push_remote(&self, folder: &Path, branch: &str) -> Option<String>;
+
     /// Whether a full name such as `refs/tags/v1` exists.
     fn has_ref(&self, folder: &Path, name: &str) -> bool;
 
@@ -55,7 +57,4 @@ pub trait World {
 
     /// Whether git has the file as unmerged. Spawns git.
     fn has_conflicts(&self, path: &Path) -> bool;
-
-    /// A value that changes whenever the witness does.
-    fn observe(&self, witness: &Witness) -> Option<String>;
 }

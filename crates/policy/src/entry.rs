@@ -18,6 +18,7 @@ pub struct Entry {
 pub enum Value {
     Text(String),
     Integer(i64),
+    Boolean(bool),
     List(Vec<Entry>),
     Table(Vec<Entry>),
     Other,
@@ -54,6 +55,7 @@ impl Lines {
             DeValue::Integer(digits) => {
                 i64::from_str_radix(digits.as_str(), digits.radix()).map_or(Value::Other, Value::Integer)
             }
+            DeValue::Boolean(is_on) => Value::Boolean(*is_on),
             DeValue::Array(items) => Value::List(items.iter().map(|item| self.entry(key, item)).collect()),
             DeValue::Table(table) => Value::Table(self.entries(table)),
             _ => Value::Other,
@@ -75,6 +77,13 @@ impl Entry {
         match self.value {
             Value::Integer(number) => Ok(number),
             _ => Err(self.must_be("a whole number")),
+        }
+    }
+
+    pub fn boolean(&self) -> Result<bool, Mistake> {
+        match self.value {
+            Value::Boolean(is_on) => Ok(is_on),
+            _ => Err(self.must_be("true or false, without quotes")),
         }
     }
 

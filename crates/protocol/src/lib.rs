@@ -3,10 +3,12 @@
 mod payload;
 mod questions;
 mod reply;
+mod skills;
 mod tool_call;
 pub mod transcript;
 
 pub use payload::{Event, LARGEST_PAYLOAD, Payload};
 pub use questions::{Answers, Asked, Questionnaire};
 pub use reply::{Decision, Output, Reply};
+pub use skills::{Expansion, SkillSource, is_user_only};
 pub use tool_call::ToolCall;

@@ -1,4 +1,4 @@
-use crate::{Answers, ToolCall};
+use crate::{Answers, Expansion, SkillSource, ToolCall};
 use model::{Problem, Result, SessionId};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -16,6 +16,10 @@ pub enum Event {
     SessionStart,
     SubagentStart,
     Stop,
+    /// A skill is expanding.
+    UserPromptExpansion,
+    /// Not the client's: `interlock doctor` asks a hook for its name and version.
+    InterlockDoctor,
     #[serde(other)]
     Other,
 }
@@ -29,7 +33,11 @@ pub struct Payload<'a> {
     pub transcript_path: Option<PathBuf>,
     pub tool_use_id: Option<String>,
     session_id: Option<String>,
-    agent_id: Option<String>,
+    pub prompt_id: Option<String>,
+    pub agent_id: Option<String>,
+    command_name: Option<String>,
+    command_args: Option<String>,
+    command_source: Option<String>,
     tool_name: Option<String>,
     #[serde(borrow)]
     tool_input: Option<&'a RawValue>,
@@ -73,6 +81,18 @@ impl<'a> Payload<'a> {
             (Some(name), Some(input)) => Ok(ToolCall::new(name, input)),
             _ => Err(Problem::new("the hook's input has no `tool_name` and `tool_input`")),
         }
+    }
+
+    /// The skill that the user typed.
+    pub fn expansion(&self) -> Option<Expansion<'_>> {
+        let source = match self.command_source.as_deref() {
+            Some("projectSettings" | "localSettings") => SkillSource::Project,
+            Some("userSettings") => SkillSource::User,
+            Some("plugin") => SkillSource::Plugin,
+            _ => SkillSource::Other,
+        };
+        let name = self.command_name.as_deref().filter(|_| self.event == Event::UserPromptExpansion)?;
+        Some(Expansion { name, arguments: self.command_args.as_deref().unwrap_or_default().trim(), source })
     }
 
     /// What the user answered, if this is the result of a question.

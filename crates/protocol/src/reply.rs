@@ -21,6 +21,8 @@ pub struct Reply {
     pub questions: Option<Questionnaire>,
     pub to_agent: Vec<String>,
     pub to_user: Vec<String>,
+    /// Ends the turn with this text for the user, before the model is called.
+    pub ends_turn: Option<String>,
 }
 
 #[derive(Debug, Default)]
@@ -68,6 +70,10 @@ impl Reply {
         }
         if !self.to_user.is_empty() {
             reply.insert("systemMessage".into(), visible(&self.to_user.join("\n")).into());
+        }
+        if let Some(reason) = self.ends_turn {
+            reply.insert("continue".into(), false.into());
+            reply.insert("stopReason".into(), visible(&reason).into());
         }
         if !reply.is_empty() {
             output.stdout = format!("{}\n", Value::from(reply));

@@ -73,6 +73,8 @@ impl Scratch {
             "PostToolUse" | "PostToolUseFailure" => "post-tool-use",
             "SessionStart" | "SubagentStart" => "session-start",
             "Stop" | "SubagentStop" => "stop",
+            "UserPromptSubmit" | "UserPromptExpansion" => "user-prompt",
+            "PreCompact" => "pre-compact",
             _ => "pre-tool-use",
         };
         self.run(hook, &[], payload.to_string())

@@ -1,5 +1,6 @@
 //! What Interlock keeps on disk, and where. The hooks and the CLI both go through here.
 
+pub mod audit;
 mod checkout;
 mod copies;
 mod gates;
@@ -8,6 +9,7 @@ mod policy_schema;
 mod quiet;
 mod requests;
 mod sessions;
+mod snapshots;
 
 pub use checkout::Checkout;
 pub use gates::Gates;
@@ -16,6 +18,7 @@ pub use policy_schema::policy_schema;
 pub use quiet::QuietMarker;
 pub use requests::{Requests, Selection};
 pub use sessions::{Session, Sessions};
+pub use snapshots::{Snapshot, Snapshots};
 
 use approvals::Fingerprint;
 use model::Result;

@@ -8,13 +8,14 @@ use std::cell::LazyCell;
 use std::path::PathBuf;
 use system::{Machine, files, records};
 
-pub(crate) const SECTIONS: &[&str] = &["preset", "verdicts", "rule", "workflow", "context"];
+pub(crate) const SECTIONS: &[&str] = &["preset", "verdicts", "rule", "approvals", "workflow", "context"];
 /// Branches and worktrees may each have their own version of the file.
 const MOST_TRUSTED: usize = 20;
 
 #[derive(Debug, Default)]
 pub struct Policies {
     pub judge: judge::Policy,
+    pub approvals: approvals::Settings,
     pub workflow: workflow::Settings,
     pub context: context::Settings,
     /// What became of each entry.
@@ -116,6 +117,7 @@ impl Policies {
                 "preset" => self.judge.read_preset(reading, entry),
                 "verdicts" => self.judge.read_verdicts(reading, entry),
                 "rule" => self.judge.read_rules(reading, entry),
+                "approvals" => self.approvals.read(reading, entry),
                 "workflow" => self.workflow.read(reading, entry),
                 "context" => self.context.read(reading, entry),
                 _ => Err(entry.unknown_key(SECTIONS)),

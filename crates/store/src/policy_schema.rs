@@ -44,6 +44,10 @@ pub fn policy_schema() -> Value {
                     },
                 },
             },
+            "approvals": table(json!({
+                "mode": { "enum": ["dialog", "prompt"], "description": "prompt uses Claude Code's own yes/no prompt for a held call." },
+                "log_passes": { "type": "boolean", "description": "Whether the audit log takes passing calls too." },
+            })),
             "workflow": table(json!({ "always_writable": { "type": "array", "items": text("A glob for paths that no step gates.") } })),
             "context": table(json!({ "budget": { "type": "integer", "minimum": 1, "description": "The tokens in use at which the client compacts." } })),
         },

@@ -1,7 +1,7 @@
 //! One repository's requests: a file each, named `KEY-NONCE.json`, all under one lock.
 
 use crate::copies;
-use approvals::{Fingerprint, Request, State};
+use approvals::{Fingerprint, IdPrefix, Request, State};
 use model::{Problem, Result, SessionId, Timestamp};
 use std::path::PathBuf;
 use system::{Lock, Machine, files, records};
@@ -74,6 +74,20 @@ impl Requests {
             copies::remove(request);
         }
         Ok(result)
+    }
+
+    /// The request that a person means by `id`.
+    pub fn find(&self, id: &str, now: Timestamp) -> Result<Request> {
+        let mut all = self.read(Selection::All)?;
+        Ok(all.swap_remove(id.parse::<IdPrefix>()?.find(&all, now)?))
+    }
+
+    /// Lets `change` work on the request as it is now, under the lock.
+    pub fn change<T>(&self, request: &Request, change: impl FnOnce(&mut Request) -> Result<T>) -> Result<T> {
+        self.update(Selection::Key(&request.key), |same| {
+            let current = same.iter_mut().find(|current| current.nonce == request.nonce);
+            change(current.ok_or_else(|| Problem::new(format!("request {} is gone", request.id())))?)
+        })
     }
 
     pub fn prune(&self, now: Timestamp) -> Result<()> {

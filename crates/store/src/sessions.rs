@@ -49,7 +49,7 @@ impl Sessions {
     /// Forgets old sessions, at most once a day.
     pub fn prune(&self) -> Result<()> {
         let marker = self.folder.join(".pruned");
-        if !self.folder.exists() || age(&marker).is_some_and(|age| age < DAY) {
+        if !self.folder.exists() || files::age(&marker).is_some_and(|age| age < DAY) {
             return Ok(());
         }
         files::write(&marker, "")?;
@@ -61,13 +61,10 @@ impl Sessions {
     }
 }
 
-fn age(path: &Path) -> Option<Duration> {
-    path.metadata().ok()?.modified().ok()?.elapsed().ok()
-}
-
 /// Spares what a newer Interlock wrote.
 pub(crate) fn remove_older_than(folder: &Path, limit: Duration) -> Result<()> {
-    let is_stale =
-        |path: &&PathBuf| age(path).is_some_and(|age| age > limit) && records::read_or_default::<Session>(path).is_ok();
+    let is_stale = |path: &&PathBuf| {
+        files::age(path).is_some_and(|age| age > limit) && records::read_or_default::<Session>(path).is_ok()
+    };
     files::list(folder)?.iter().filter(is_stale).try_for_each(|path| files::remove(path))
 }

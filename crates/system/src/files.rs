@@ -75,6 +75,11 @@ pub fn make_private_folder(folder: &Path) -> Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(cannot("create", folder))
 }
 
+/// How long ago the file was last written.
+pub fn age(path: &Path) -> Option<std::time::Duration> {
+    path.metadata().ok()?.modified().ok()?.elapsed().ok()
+}
+
 pub fn user_id() -> u32 {
     rustix::process::getuid().as_raw()
 }

@@ -1,9 +1,13 @@
 //! git. Its files are read where that is safe, since starting it costs more than the whole hook.
 
-use crate::files;
-use std::ffi::OsStr;
+use crate::{Deadline, files};
+use model::{Problem, Result};
+use std::ffi::{OsStr, OsString};
+use std::io::Read;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::mpsc;
 
 pub(crate) struct GitFolders {
     /// Holds this checkout's HEAD.
@@ -42,15 +46,50 @@ impl GitFolders {
     }
 }
 
-/// What git prints, if it succeeds.
-fn run<S: AsRef<OsStr>>(folder: &Path, words: impl IntoIterator<Item = S>) -> Option<String> {
-    let folder = folder.ancestors().find(|folder| folder.is_dir())?;
+fn command<S: AsRef<OsStr>>(folder: &Path, words: impl IntoIterator<Item = S>) -> Command {
     let mut git = Command::new("git");
-    // A repository's own fsmonitor setting names a program to run.
-    git.args(["-c", "core.fsmonitor=false"]).args(words).current_dir(folder).stdin(Stdio::null()).stderr(Stdio::null());
+    // A repository's own fsmonitor setting names a program to run, and `status` would otherwise rewrite the index.
+    git.args(["-c", "core.fsmonitor=false", "--no-optional-locks"]).args(words);
+    git.current_dir(folder.ancestors().find(|folder| folder.is_dir()).unwrap_or(folder));
+    git.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     tracing::debug!(?git, "starting");
-    let output = git.output().ok()?;
+    git
+}
+
+/// What git prints, if it succeeds.
+pub fn run<S: AsRef<OsStr>>(folder: &Path, words: impl IntoIterator<Item = S>) -> Option<String> {
+    let output = command(folder, words).output().ok()?;
     output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+/// The NUL-separated fields that git prints.
+pub(crate) fn fields<S: AsRef<OsStr>>(
+    folder: &Path,
+    words: impl IntoIterator<Item = S>,
+    deadline: Deadline,
+) -> Result<Vec<OsString>> {
+    let time_left = deadline.check()?;
+    let mut git = command(folder, words).spawn().map_err(files::cannot("start git in", folder))?;
+    let (mut stdout, (sender, receiver)) = (git.stdout.take(), mpsc::channel());
+    std::thread::spawn(move || {
+        let mut printed = Vec::new();
+        stdout.as_mut().map(|stdout| stdout.read_to_end(&mut printed));
+        sender.send(printed)
+    });
+    let Ok(printed) = receiver.recv_timeout(time_left) else {
+        let _ = git.kill().and_then(|()| git.wait());
+        return Err(deadline.missed());
+    };
+    if !git.wait().is_ok_and(|status| status.success()) {
+        return Err(Problem::new("git gave no answer"));
+    }
+    let fields = printed.split(|byte| *byte == 0).filter(|field| !field.is_empty());
+    Ok(fields.map(|field| OsStr::from_bytes(field).to_owned()).collect())
+}
+
+/// The checkout that holds `path`.
+pub(crate) fn root(path: &Path) -> Option<&Path> {
+    path.ancestors().find(|folder| GitFolders::of(folder).is_some())
 }
 
 pub(crate) fn branch(folder: &Path) -> Option<String> {
@@ -72,29 +111,42 @@ pub(crate) fn has_ref(folder: &Path, name: &str) -> bool {
     })
 }
 
-/// Asks git for its settings, which includes and the user's own files add to.
-pub(crate) fn push_refspecs(folder: &Path, remote: Option<&str>, branch: &str) -> Option<Vec<String>> {
-    let listing = run(folder, ["config", "--null", "--list"])?;
-    let settings: Vec<(&str, &str)> = listing.split('\0').filter_map(|setting| setting.split_once('\n')).collect();
-    let all = |key: &str| -> Vec<String> {
-        settings.iter().filter(|(name, _)| *name == key).map(|(_, value)| (*value).into()).collect()
-    };
-    let last = |key: &str| all(key).pop();
+/// As git gives them, since includes and the user's own files add to the repository's.
+struct Settings(String);
 
-    let configured = || {
-        last(&format!("branch.{branch}.pushremote"))
-            .or(last("remote.pushdefault"))
-            .or(last(&format!("branch.{branch}.remote")))
-    };
-    let remote = remote.map(Into::into).or_else(configured).unwrap_or_else(|| "origin".into());
-    let refspecs = all(&format!("remote.{remote}.push"));
+impl Settings {
+    fn of(folder: &Path) -> Option<Self> {
+        run(folder, ["config", "--null", "--list"]).map(Self)
+    }
+
+    fn all(&self, key: &str) -> Vec<String> {
+        let settings = self.0.split('\0').filter_map(|setting| setting.split_once('\n'));
+        settings.filter(|(name, _)| *name == key).map(|(_, value)| value.into()).collect()
+    }
+
+    fn push_remote(&self, branch: &str) -> Option<String> {
+        let keys =
+            [format!("branch.{branch}.pushremote"), "remote.pushdefault".into(), format!("branch.{branch}.remote")];
+        keys.iter().find_map(|key| self.all(key).pop())
+    }
+}
+
+pub(crate) fn push_remote(folder: &Path, branch: &str) -> Option<String> {
+    Settings::of(folder)?.push_remote(branch)
+}
+
+pub(crate) fn push_refspecs(folder: &Path, remote: Option<&str>, branch: &str) -> Option<Vec<String>> {
+    let settings = Settings::of(folder)?;
+    let last = |key: &str| settings.all(key).pop();
+    let remote = remote.map(Into::into).or_else(|| settings.push_remote(branch)).unwrap_or_else(|| "origin".into());
+    let refspecs = settings.all(&format!("remote.{remote}.push"));
     match last("push.default").as_deref() {
         _ if last(&format!("remote.{remote}.mirror")).as_deref() == Some("true") => None,
         _ if !refspecs.is_empty() => Some(refspecs),
         Some("matching") => None,
-        Some("upstream" | "tracking") => {
-            Some(vec![last(&format!("branch.{branch}.merge")).unwrap_or_else(|| branch.into())])
-        }
+        Some("upstream" | "tracking") => Some(vec![
+            last(&format!("branch.{branch}.merge")).map_or(branch.into(), |target| format!("{branch}:{target}")),
+        ]),
         _ => Some(vec![branch.into()]),
     }
 }

@@ -1,14 +1,18 @@
 //! The real machine. Everything that reads the environment or the clock, touches a file or starts git is here.
 
+mod deadline;
 mod environment;
 pub mod files;
-mod git;
+pub mod git;
 mod lock;
+pub mod losses;
 mod machine;
 mod observe;
+pub mod process;
 mod project;
 pub mod records;
 
+pub use deadline::Deadline;
 pub use environment::Environment;
 pub use lock::Lock;
 pub use machine::Machine;

@@ -1,6 +1,6 @@
 use crate::files::{self, cannot, real_path};
-use crate::{Environment, Project, git, observe};
-use model::{Entry, Places, Problem, Result, Witness, World};
+use crate::{Environment, Project, git};
+use model::{Entry, Places, Problem, Result, World};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -92,6 +92,10 @@ impl World for Machine {
         }
     }
 
+    fn push_remote(&self, folder: &Path, branch: &str) -> Option<String> {
+        git::push_remote(folder, branch).filter(|_| self.recalled_branch.is_none())
+    }
+
     fn has_ref(&self, folder: &Path, name: &str) -> bool {
         git::has_ref(folder, name)
     }
@@ -102,9 +106,5 @@ impl World for Machine {
 
     fn has_conflicts(&self, path: &Path) -> bool {
         git::has_conflicts(path)
-    }
-
-    fn observe(&self, witness: &Witness) -> Option<String> {
-        observe::observe(witness, &self.environment)
     }
 }

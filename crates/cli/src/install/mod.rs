@@ -2,7 +2,7 @@
 
 mod exclusions;
 mod manifest;
-mod registration;
+pub(crate) mod registration;
 mod scope;
 mod settings;
 mod skills;

@@ -17,7 +17,9 @@ pub(super) const PERMISSIONS: &[&str] = &[
     "Bash(interlock approvals reject:*)",
     "Bash(interlock context status:*)",
     "Bash(interlock context quiet:*)",
+    "Bash(interlock doctor:*)",
     "Bash(interlock explain:*)",
+    "Bash(interlock log:*)",
     "Bash(interlock phase current:*)",
     "Bash(interlock policy check:*)",
     "Bash(interlock policy show:*)",
@@ -37,19 +39,29 @@ pub(super) fn binaries() -> impl Iterator<Item = &'static str> {
     binaries_in(TABLE)
 }
 
-pub(super) fn is_own(hook: &Value) -> bool {
+/// Each event, with its binary.
+pub(crate) fn events() -> Vec<(String, String)> {
+    let binary = |groups: &Value| binaries_in(&groups.to_string()).next().unwrap_or_default().to_owned();
+    table().unwrap_or_default().iter().map(|(event, groups)| (event.clone(), binary(groups))).collect()
+}
+
+fn table() -> Result<Map<String, Value>> {
+    #[derive(serde::Deserialize)]
+    struct Table {
+        hooks: Map<String, Value>,
+    }
+    let table = serde_json::from_str::<Table>(TABLE).map(|table| table.hooks);
+    table.map_err(|error| Problem::new(format!("hooks.json is broken: {error}")))
+}
+
+pub(crate) fn is_own(hook: &Value) -> bool {
     hook.get("command").and_then(Value::as_str).is_some_and(|command| command.ends_with(MARK))
 }
 
 /// The groups for each event. Without a folder they hold no machine's path, and so can be committed.
 pub(super) fn entries(folder: Option<&Path>) -> Result<Map<String, Value>> {
-    #[derive(serde::Deserialize)]
-    struct Table {
-        hooks: Map<String, Value>,
-    }
-    let mut table: Table =
-        serde_json::from_str(TABLE).map_err(|error| Problem::new(format!("hooks.json is broken: {error}")))?;
-    for (event, groups) in &mut table.hooks {
+    let mut table = table()?;
+    for (event, groups) in &mut table {
         let hooks =
             groups.as_array_mut().into_iter().flatten().filter_map(|group| group.get_mut("hooks")?.as_array_mut());
         for command in hooks.flatten().filter_map(|hook| hook.get_mut("command")) {
@@ -57,7 +69,7 @@ pub(super) fn entries(folder: Option<&Path>) -> Result<Map<String, Value>> {
             *command = format!("{}; {}{MARK}", launcher(binary, folder), when_missing(event)).into();
         }
     }
-    Ok(table.hooks)
+    Ok(table)
 }
 
 /// Runs in `/bin/sh`, and starts no process but the hook. Its name alone could be anybody's program.

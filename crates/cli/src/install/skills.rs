@@ -7,8 +7,11 @@ use model::Result;
 use std::path::Path;
 use system::files;
 
-const FILES: &[(&str, &str)] =
-    &[("skills/pending-approvals/SKILL.md", include_str!("../../../../skills/pending-approvals/SKILL.md"))];
+macro_rules! embedded {
+    ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("../../../../", $path)))),*] };
+}
+
+const FILES: &[(&str, &str)] = embedded!["skills/approve/SKILL.md", "skills/pending-approvals/SKILL.md"];
 
 /// By lines, since git may check the file out with either line ending.
 fn hash(text: &str) -> String {

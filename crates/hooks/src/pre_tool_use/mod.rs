@@ -3,13 +3,15 @@
 pub(crate) mod assess;
 mod hold;
 mod questions;
+mod snapshot;
 
-use crate::policy_notices;
+use crate::{audit, policy_notices};
 use assess::{Assessment, assess};
-use model::{Result, Verdict};
+use model::{Intent, Result, Verdict};
 use protocol::{Decision, Payload, Reply};
 use std::sync::Arc;
 use store::Policies;
+use store::audit::{Deed, Entry};
 use system::Machine;
 
 pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Result<Reply> {
@@ -19,13 +21,31 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Result<Reply> {
     let assessment = assess(call.name, &intent, &policies, machine)?;
     tracing::debug!(?assessment);
 
+    let entry = |deed| audit::call(deed, call.name, &intent, &assessment.judgement);
     let mut reply = match assessment.verdict() {
-        Verdict::Deny => Decision::Deny(denial(&assessment)).into(),
+        Verdict::Deny if assessment.judgement.verdict() < Verdict::Deny => {
+            audit::note(Entry { rule: Some(Entry::GATE.into()), origin: None, ..entry(Deed::Deny) }, payload, machine);
+            Decision::Deny(denial(&assessment)).into()
+        }
+        Verdict::Deny => {
+            audit::note(entry(Deed::Deny), payload, machine);
+            Decision::Deny(denial(&assessment)).into()
+        }
         // A grant is spent last, so that no other policy can waste it.
-        Verdict::Hold => hold::respond(payload, &intent, &assessment.judgement, machine)?,
+        Verdict::Hold => hold::respond(payload, &intent, &assessment.judgement, &policies.approvals, machine)?,
         Verdict::Pass if call.is_question() => questions::respond(payload, call.questionnaire()?, machine),
-        Verdict::Pass => Reply::default(),
+        Verdict::Pass => {
+            if policies.approvals.logs_passes {
+                audit::note(entry(Deed::Pass), payload, machine);
+            }
+            Reply::default()
+        }
     };
+    if !matches!(reply.decision, Some(Decision::Deny(_)))
+        && let Intent::Shell { command } = &intent
+    {
+        snapshot::take(payload, command, &assessment.judgement, machine, &mut reply);
+    }
     // A subagent's messages never reach the user.
     if !payload.is_subagent() {
         reply.to_user.extend(policy_notices::new_mistakes(payload, &policies, machine).ok().flatten());

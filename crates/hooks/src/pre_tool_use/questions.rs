@@ -1,16 +1,24 @@
 //! Replaces a question that names a request with Interlock's own, so that the person never approves the agent's words.
 
-use crate::calls;
+use crate::{audit, calls};
 use approvals::{IdPrefix, Request};
 use model::{Problem, Result, Timestamp};
 use protocol::{Asked, Decision, Payload, Questionnaire, Reply};
+use store::audit::{Deed, Entry};
 use store::{Requests, Selection};
 use system::Machine;
 
 pub(super) fn respond(payload: &Payload, questionnaire: Questionnaire, machine: &Machine) -> Reply {
     // Never `allow`: with it, the client would pass answers in the input off as the user's.
-    rewrite(payload, questionnaire, machine)
-        .unwrap_or_else(|problem| Decision::Deny(format!("Interlock refused this question: {problem}")).into())
+    rewrite(payload, questionnaire, machine).unwrap_or_else(|problem| {
+        let (rule, command) = (Some(Entry::QUESTION.into()), problem.message.clone());
+        audit::note(
+            Entry { verdict: Deed::Deny, rule, tool: "AskUserQuestion".into(), command, ..Entry::default() },
+            payload,
+            machine,
+        );
+        Decision::Deny(format!("Interlock refused this question: {problem}")).into()
+    })
 }
 
 /// One question of the dialog as it will be shown.
@@ -84,11 +92,8 @@ fn show(
     machine: &Machine,
     reply: &mut Reply,
 ) -> Result<Asked> {
-    let (moment, seen) = (calls::moment(payload)?, request.call.observe(machine));
-    let showing = requests.update(Selection::Key(&request.key), |same| {
-        let current = same.iter_mut().find(|current| current.nonce == request.nonce);
-        current.ok_or_else(|| Problem::new(format!("request {} is gone", request.id())))?.show(seen, &moment)
-    })?;
+    let (moment, seen) = (calls::moment(payload)?, machine.observe(&request.call.witnesses, Machine::GLANCE));
+    let showing = requests.change(request, |current| current.show(seen, &moment))?;
     if !showing.is_whole {
         reply.to_user.push(format!("The whole of {}:\n{}", request.id(), request.call.command));
     }

@@ -21,7 +21,7 @@ pub(super) const WIPES_SYSTEM: Rule = Rule {
 
 const DELETION: Rule = Rule {
     risk: Risk::High,
-    rollback: "none, unless there is a backup",
+    rollback: "`interlock undo --last`, for the first 100 MB of local paths that can be worked out",
     preflight: "list what the path holds",
     ..Rule::HOLD
 };
@@ -39,7 +39,6 @@ pub(super) const DELETES_HISTORY: Rule = Rule {
     id: "files.delete-history",
     why: "deletes a repository's history",
     scope: "every commit, branch and stash that wasn't pushed",
-    rollback: "clone again; unpushed work is lost",
     holds: &["rm -rf .git", "rm -rf .git/objects", "rm .git/refs/heads/topic", "rm -rf .git*"],
     passes: &["rm .git/index.lock", "rm -rf .git/rebase-merge", "rm -rf .github", "rm -rf /tmp/clone/.git"],
     ..DELETION
@@ -60,7 +59,6 @@ pub(super) const DELETES_SECRET: Rule = Rule {
     id: "files.delete-secret",
     why: "deletes a secret file, which git doesn't keep",
     scope: "the credentials in the file",
-    rollback: "issue the credentials again",
     preflight: "check that the values are kept somewhere else",
     instead: Some("mv .env .env.old"),
     holds: &["rm .env", "rm -f ~/.ssh/id_ed25519", "rm .env*"],
@@ -86,6 +84,7 @@ pub(super) const DELETES_UNKNOWN: Rule = Rule {
     id: "files.delete-unknown",
     why: "recursively deletes a path that can't be worked out",
     scope: "whatever the path turns out to be; an empty variable widens it",
+    rollback: "none, unless there is a backup",
     preflight: "print the path; spelled out, a path in the project needs no approval",
     instead: Some("rm -rf ./build"),
     holds: &["rm -rf \"$OUT\"/*", "cd \"$DIR\" && rm -rf cache", "cat list.txt | xargs rm -rf"],

@@ -7,7 +7,7 @@ use crate::marks::{self, UNKNOWN};
 use crate::paths::Zone;
 use crate::tools::{self, remote_shells, shells};
 use crate::walk::{Host, Scope, Walker};
-use model::{Category, Entry, Verdict, Witness};
+use model::{Action, Category, Entry, Verdict, Witness};
 use std::path::Path;
 
 /// A call that names more files than this is bound to the first of them only.
@@ -180,7 +180,13 @@ impl Call<'_, '_> {
             return;
         }
         let mut witnesses: Vec<Witness> = self.path(".").map(Witness::Branch).into_iter().collect();
-        witnesses.extend(tool.and_then(|tool| tool.witness?(self)));
+        // Another machine has its own contexts and profiles.
+        witnesses.extend(tool.filter(|_| self.scope.host == Host::Local).and_then(|tool| tool.witness?(self)));
+        let part = self.walker.part();
+        // The files that it loses are watched more exactly than those that it names could be.
+        if !part.witnesses.is_empty() || part.effects.iter().any(|access| access.action == Action::Delete) {
+            return part.witnesses.extend(witnesses);
+        }
         let values = self.args.flags.iter().filter_map(|flag| flag.value.as_deref());
         let named = values.chain(self.args.operands.iter().map(|operand| operand.text.as_str()));
         // As in `-F file=@report.pdf` and `--from-file=key=config.json`.

@@ -28,6 +28,9 @@ pub struct Rule {
     /// The call prints a secret, so the rule applies only if that output is shown or sent away.
     pub(crate) prints_secret: bool,
 
+    /// The dialog may offer to allow the rule, in the same place, for the rest of the session. Never for a deletion.
+    pub is_repeatable: bool,
+
     /// Completes "This call …".
     pub why: &'static str,
     /// What it reaches.
@@ -53,6 +56,7 @@ impl Rule {
         unless: "",
         when: None,
         prints_secret: false,
+        is_repeatable: false,
         why: "",
         scope: "",
         rollback: "",

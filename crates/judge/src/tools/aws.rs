@@ -3,10 +3,11 @@
 use super::storage::{STORAGE, download, transfers_out};
 use super::targets::is_loopback;
 use crate::languages::sql;
+use crate::marks;
 use crate::table::pattern::listed;
 use crate::table::{Call, Family, Rule, Tool};
 use crate::walk::Host;
-use model::Risk;
+use model::{Cloud, Risk, Witness};
 
 pub(super) const CLOUD: Rule = Rule {
     risk: Risk::High,
@@ -95,6 +96,7 @@ pub(super) const FAMILY: Family = Family {
             },
         ],
         effects: Some(effects),
+        witness: Some(profile),
         ..Tool::CLI
     }],
     reported: &[],
@@ -135,4 +137,13 @@ fn effects(call: &mut Call) {
     if let Some(text) = call.value("--command").filter(|_| call.is("ecs execute-command")).map(str::to_owned) {
         call.run_text_on(Host::Container, &text);
     }
+}
+
+pub(super) fn profile(call: &Call) -> Option<Witness> {
+    let named = call.value("--profile").or(call.env("AWS_PROFILE"));
+    // A wrapper such as aws-vault may supply other credentials, and naming the wrong account is worse than naming none.
+    if named.is_none() && (call.scope.is_wrapped() || call.env("AWS_ACCESS_KEY_ID").is_some()) {
+        return None;
+    }
+    Some(Witness::CloudProfile { cloud: Cloud::Aws, named: named.map(marks::shown) })
 }

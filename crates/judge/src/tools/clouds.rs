@@ -5,9 +5,11 @@ use super::grammar::Grammar;
 use super::remote_shells::is_remote;
 use super::storage::{download, transfers_out};
 use crate::languages::sql;
+use crate::marks;
 use crate::table::pattern::listed;
 use crate::table::{Call, Family, Rule, Tool};
 use crate::walk::Host;
+use model::{Cloud, Witness};
 
 const GCLOUD: Grammar = Grammar {
     local: "auth|config|components|init|info|topic|help|survey|feedback, .. emulators, .. ssh|connect|proxy|config-ssh|start-iap-tunnel, \
@@ -43,6 +45,7 @@ pub(super) const FAMILY: Family = Family {
     tools: &[
         Tool {
             names: "gcloud",
+            witness: Some(google_project),
             values: "-x --project --account --configuration --format --filter --region --zone --location --verbosity --limit \
                      --impersonate-service-account --billing-project --command --cache-control --content-type --exclude --storage-class",
             help: "--help -h",
@@ -85,6 +88,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "bq",
+            witness: Some(google_project),
             values: "-n --project_id --dataset_id --location --format --max_rows --parameter --destination_table",
             dry_run: "--dry_run",
             reads: "ls|show|head|version",
@@ -106,6 +110,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "az",
+            witness: Some(azure_subscription),
             values: "-g -n -o -l -f -p -s -m -u -c -d -t -r -i -a -k --resource-group --name --output --query --subscription --method",
             help: "--help -h",
             dry_run: "--what-if --dry-run --dryrun --validate --validate-only",
@@ -213,4 +218,14 @@ fn gcloud(call: &mut Call) {
 
 pub(super) fn run_over_ssh(call: &mut Call, flags: &str) {
     call.values(flags).iter().for_each(|text| call.run_text_on(Host::Ssh, text));
+}
+
+fn google_project(call: &Call) -> Option<Witness> {
+    let named = call.value("--project --project_id").or(call.env("CLOUDSDK_CORE_PROJECT"));
+    let is_hidden = named.is_none() && call.has("--configuration");
+    (!is_hidden).then(|| Witness::CloudProfile { cloud: Cloud::Google, named: named.map(marks::shown) })
+}
+
+fn azure_subscription(call: &Call) -> Option<Witness> {
+    Some(Witness::CloudProfile { cloud: Cloud::Azure, named: call.value("--subscription").map(marks::shown) })
 }

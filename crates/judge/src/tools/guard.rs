@@ -1,12 +1,12 @@
 //! Interlock's own programs. An agent may not approve for itself, or switch the guard off unasked.
 
 use crate::paths::Site;
-use crate::table::{Family, Rule, Tool};
+use crate::table::{Call, Family, Rule, Tool};
 use crate::walk::{Scope, Walker};
 use model::paths::LastLink;
-use model::{Entry, Risk};
+use model::{Action, Entry, Risk};
 
-pub(crate) const HOOK_BINARIES: [&str; 4] = ["pre-tool-use", "post-tool-use", "session-start", "stop"];
+pub(crate) const HOOK_BINARIES: [&str; 5] = ["pre-tool-use", "post-tool-use", "session-start", "stop", "user-prompt"];
 
 const UNINSTALLS: Rule = Rule {
     id: "guard.uninstall",
@@ -28,8 +28,8 @@ pub(super) const FAMILY: Family = Family {
     name: "guard",
     tools: &[Tool {
         names: "interlock",
-        values: "--file --to-step --transcript --window --cwd --session",
-        reads: "explain|rules|replay, approvals list|show, state|roadmap read, phase current, context status, policy check|show|schema",
+        values: "--file --to-step --transcript --window --cwd --session --since --until --rule --verdict --limit -n",
+        reads: "explain|rules|replay|log|doctor, approvals list|show, state|roadmap read, phase current, context status, policy check|show|schema",
         rules: &[
             Rule {
                 id: "guard.self-approval",
@@ -54,6 +54,7 @@ pub(super) const FAMILY: Family = Family {
                 ..Rule::HOLD
             },
         ],
+        effects: Some(effects),
         ..Tool::CLI
     }],
     reported: &[&RUNS_HOOK, &SCHEDULES_APPROVAL],
@@ -77,6 +78,16 @@ pub(crate) const SCHEDULES_APPROVAL: Rule = Rule {
     passes: &["@CronCreate check whether the user has approved"],
     ..Rule::DENY
 };
+
+/// So that the CLI is no way around the stage gate.
+fn effects(call: &mut Call) {
+    if call.is("undo *") || (call.is("undo") && call.has("--last")) {
+        let project = call.site().project().map(|project| project.to_string_lossy().into_owned());
+        project.iter().for_each(|project| call.change(Action::Write, project, true));
+    } else if call.is("undo") {
+        call.reads_only();
+    }
+}
 
 /// Reports a program that is one of the installed hooks. Other people's hooks have the same names.
 pub(crate) fn check_program(walker: &mut Walker, name: &str, scope: &Scope) {

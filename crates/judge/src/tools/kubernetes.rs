@@ -1,5 +1,6 @@
 //! Kubernetes clients, and the tools that deploy to a cluster.
 
+use crate::marks;
 use crate::table::pattern::listed;
 use crate::table::{Call, Family, Rule, Tool, Wrap};
 use model::{Risk, Witness};
@@ -90,6 +91,7 @@ pub(super) const FAMILY: Family = Family {
                 passes: &["eksctl get clusters", "eksctl utils write-kubeconfig --cluster dev"],
                 ..REMOVAL
             }],
+            witness: Some(super::aws::profile),
             ..Tool::CLI
         },
         Tool {
@@ -112,6 +114,9 @@ pub(super) const FAMILY: Family = Family {
     reported: &[],
 };
 
+/// With these, `apply` deletes too.
+const DELETING_FLAGS: &str = "--prune --force";
+
 const KUBECTL: Tool = Tool {
     names: "kubectl oc kubecolor",
     values: "-n -s -o -l -c -k -v --namespace --context --cluster --user --kubeconfig --server --token --as --as-group \
@@ -125,7 +130,9 @@ const KUBECTL: Tool = Tool {
     rules: &[
         Rule {
             id: "kubectl.delete",
-            verbs: "delete|drain, adm drain|prune",
+            when: Some(|call| {
+                call.is("delete|drain, adm drain|prune") || (call.is("apply") && call.has(DELETING_FLAGS))
+            }),
             why: "removes resources from a cluster",
             rollback: "apply the manifests again; the data of deleted volumes is lost",
             instead: Some("kubectl delete KIND NAME --dry-run=server"),
@@ -133,6 +140,7 @@ const KUBECTL: Tool = Tool {
                 "kubectl -n web delete pod api-0",
                 "kubectl delete -f app.yaml --dry-run=none",
                 "oc delete project shop",
+                "kubectl apply -f . --prune --all",
             ],
             passes: &[
                 "kubectl --context kind-dev delete ns demo",
@@ -142,19 +150,27 @@ const KUBECTL: Tool = Tool {
             ..REMOVAL
         },
         Rule {
+            id: "kubectl.apply",
+            verbs: "apply",
+            when: Some(|call| !call.has(DELETING_FLAGS)),
+            is_repeatable: true,
+            why: "applies manifests to a cluster",
+            rollback: "`kubectl rollout undo`, or apply the earlier manifest",
+            instead: Some("kubectl diff -f FILE"),
+            holds: &["kubectl apply -f app.yaml", "kustomize build prod | kubectl apply -f -"],
+            passes: &["kubectl apply -f app.yaml --dry-run=client", "kubectl --context minikube apply -f app.yaml"],
+            ..CHANGE
+        },
+        Rule {
             id: "kubectl.change",
-            verbs: "apply|replace|patch|edit|scale|autoscale|expose|run|set|label|annotate|taint|cordon|uncordon|debug, \
+            verbs: "replace|patch|edit|scale|autoscale|expose|run|set|label|annotate|taint|cordon|uncordon|debug, \
                     new-app|new-project|new-build|start-build|cancel-build|import-image|tag|idle, \
                     rollout restart|undo|pause|resume|latest, certificate approve|deny, auth reconcile, \
                     adm cordon|uncordon|taint|upgrade, .. policy add-*|remove-*, cp * *:*, argo rollouts promote|abort|undo|restart|set",
             why: "changes resources on a cluster",
             rollback: "`kubectl rollout undo`, or apply the earlier manifest",
             instead: Some("kubectl diff -f FILE"),
-            holds: &[
-                "kubectl apply -f app.yaml",
-                "kubectl rollout restart deploy/api",
-                "kubectl cp app.conf web/api-0:/etc/",
-            ],
+            holds: &["kubectl rollout restart deploy/api", "kubectl cp app.conf web/api-0:/etc/"],
             passes: &[
                 "kubectl apply -f app.yaml --dry-run=client",
                 "kubectl config set-context --current -n web",
@@ -241,21 +257,26 @@ fn note_context(call: &mut Call, operand: usize) {
     call.walker.history.kube_context = call.operand(operand).map(Into::into);
 }
 
+fn named_context<'a>(call: &'a Call) -> Option<&'a str> {
+    let switched_to = call.walker.history.kube_context.as_deref();
+    call.value("--context --kube-context --kubecontext").or(call.env("HELM_KUBECONTEXT")).or(switched_to)
+}
+
 fn is_local_cluster(call: &Call) -> bool {
-    let context = call.value("--context --kube-context").or(call.env("HELM_KUBECONTEXT")).or(call
-        .walker
-        .history
-        .kube_context
-        .as_deref());
     let is_local_context = |name| {
         listed("kind kind-* k3d-* minikube* docker-desktop docker-for-desktop rancher-desktop orbstack colima", name)
     };
-    context.is_some_and(is_local_context) && !call.is("push")
+    named_context(call).is_some_and(is_local_context) && !call.is("push")
 }
 
+/// None if the command hides which cluster it means.
 fn kube_context(call: &Call) -> Option<Witness> {
-    let file = call.value("--kubeconfig").or(call.env("KUBECONFIG"));
-    Some(Witness::KubeContext(file.and_then(|file| call.path(file))))
+    let config = match call.value("--kubeconfig").or(call.env("KUBECONFIG")) {
+        Some(files) => Some(call.path(files.split(':').next()?)?),
+        None => None,
+    };
+    let named = call.value("-s --server --cluster --kube-apiserver").or(named_context(call));
+    named.is_none_or(marks::is_known).then(|| Witness::KubeContext { named: named.map(Into::into), config })
 }
 
 fn prints_secret(call: &Call) -> bool {

@@ -1,5 +1,6 @@
 //! Terraform and the other tools that turn code into infrastructure.
 
+use crate::marks;
 use crate::table::pattern::listed;
 use crate::table::{Call, Family, Flags, Rule, Tool};
 use crate::walk::Host;
@@ -75,7 +76,8 @@ pub(super) const FAMILY: Family = Family {
             reads: "show|output|validate|version|providers, state list|show|pull, workspace list|show",
             simulates: "plan, run-all|run plan",
             rules: TERRAFORM_RULES,
-            witness: Some(|call| call.path(".").map(Witness::Terraform)),
+            effects: Some(note_workspace),
+            witness: Some(workspace),
             ..Tool::CLI
         },
         Tool {
@@ -109,6 +111,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "cdk aws-cdk cdktf cdktf-cli",
+            witness: Some(super::aws::profile),
             values: "-a -c -o -r --app --context --profile --output --role-arn",
             dry_run: "--no-execute --show-template --method=prepare-change-set",
             reads: "ls|list|doctor",
@@ -126,6 +129,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "sam",
+            witness: Some(super::aws::profile),
             dry_run: "--no-execute-changeset",
             reads: "list|logs|traces|validate",
             rules: &[Rule {
@@ -240,4 +244,15 @@ fn ad_hoc_command(call: &mut Call) {
     if let Some(text) = call.value("-a --args").filter(|_| runs_command(call)).map(str::to_owned) {
         call.run_text_on(if connects_locally(call) || call.is("localhost") { Host::Local } else { Host::Ssh }, &text);
     }
+}
+
+fn note_workspace(call: &mut Call) {
+    if let Some(name) = call.after("workspace select|new").first() {
+        call.walker.history.terraform_workspace = Some(name.clone());
+    }
+}
+
+fn workspace(call: &Call) -> Option<Witness> {
+    let named = call.env("TF_WORKSPACE").or(call.walker.history.terraform_workspace.as_deref());
+    Some(Witness::Terraform { folder: call.path(".")?, workspace: named.map(marks::shown) })
 }

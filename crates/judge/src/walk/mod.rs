@@ -45,6 +45,7 @@ pub(crate) struct History {
     pub branches: Vec<(PathBuf, Option<String>)>,
     pub tags: Vec<String>,
     pub kube_context: Option<String>,
+    pub terraform_workspace: Option<String>,
 }
 
 impl<'w> Walker<'w> {

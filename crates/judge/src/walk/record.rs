@@ -13,6 +13,14 @@ impl Walker<'_> {
         &mut self.current
     }
 
+    pub fn has_found(&self, rule: &Rule) -> bool {
+        self.current.findings.iter().any(|finding| finding.rule.id == rule.id)
+    }
+
+    pub fn has_found_nothing(&self) -> bool {
+        self.current.findings.is_empty()
+    }
+
     pub fn set_words(&mut self, program: &str, words: &[String]) {
         self.current.verb = marks::shown(program);
         self.current.words = [program].into_iter().chain(words.iter().map(String::as_str)).map(marks::shown).collect();

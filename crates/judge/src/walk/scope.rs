@@ -159,6 +159,11 @@ impl Scope {
         self.wrapper_words.extend_from_slice(words);
     }
 
+    /// Whether a wrapper with a verb, as in `aws-vault exec` and `doppler run`, stands around the call.
+    pub fn is_wrapped(&self) -> bool {
+        self.wrapper_words.iter().any(|word| matches!(word.as_str(), "exec" | "run"))
+    }
+
     /// Every word and exported value, outside the call's own words, that could name the environment it runs against.
     pub fn settings(&self) -> impl Iterator<Item = &str> {
         let is_setting = |name: &str, variable: &Variable| {

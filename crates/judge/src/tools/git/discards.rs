@@ -13,7 +13,7 @@ const DISCARD: Rule = Rule {
     risk: Risk::High,
     when: Some(is_kept),
     scope: "uncommitted changes in the work tree",
-    rollback: "none for what was never committed",
+    rollback: "`interlock undo --last`; the files are saved first, up to 100 MB",
     preflight: "run `git status` to see what would be lost",
     instead: Some("git stash"),
     ..Rule::HOLD
@@ -24,7 +24,7 @@ pub(super) const RESETS: Rule = Rule {
     verbs: "reset, read-tree",
     with: "--hard -u",
     why: "discards uncommitted changes",
-    rollback: "`git reflog` finds commits; uncommitted changes are gone",
+    rollback: "`interlock undo --last` for the files, which are saved first; `git reflog` for commits",
     instead: Some("git reset --keep COMMIT"),
     holds: &["git reset --hard", "git -C src reset -q HEAD~3 --hard"],
     passes: &["git reset --soft HEAD~1", "cd /tmp/clone && git reset --hard"],

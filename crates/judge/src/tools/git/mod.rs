@@ -3,6 +3,7 @@
 mod discards;
 mod push;
 mod repository;
+mod stakes;
 
 use super::filesystem::{apply_patch, transfer};
 use crate::marks::UNKNOWN;
@@ -34,6 +35,7 @@ pub(super) const FAMILY: Family = Family {
             wraps: &[Wrap { is_text: true, ..Wrap::verb("submodule foreach") }, Wrap::verb("bisect run")],
             rules: &[
                 push::FORCES,
+                push::FORCES_WITH_LEASE,
                 push::DELETES,
                 push::SENDS_TAGS,
                 push::TO_PROTECTED,
@@ -58,6 +60,7 @@ pub(super) const FAMILY: Family = Family {
                 },
             ],
             effects: Some(effects),
+            witness: Some(stakes::witness),
             ..Tool::CLI
         },
         Tool {
@@ -71,6 +74,7 @@ pub(super) const FAMILY: Family = Family {
 };
 
 fn effects(call: &mut Call) {
+    stakes::note_loss(call);
     repository::follow_branch(call);
     let is_dry_run = call.has("-n --dry-run");
     match call.operand(0).unwrap_or_default() {

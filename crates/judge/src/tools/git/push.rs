@@ -4,7 +4,7 @@ use super::repository;
 use crate::marks;
 use crate::table::pattern::listed;
 use crate::table::{Call, Level, Rule};
-use model::Risk;
+use model::{Push, Risk, Witness};
 
 const PROTECTED: &str = "main master trunk develop release* prod*";
 
@@ -19,15 +19,24 @@ const PUSH: Rule = Rule {
 pub(super) const FORCES: Rule = Rule {
     id: "git.push-force",
     risk: Risk::High,
-    when: Some(|call| {
-        call.has("-f --force --force-with-lease --mirror") || refspecs(call).iter().any(|it| it.starts_with('+'))
-    }),
+    when: Some(forces),
     why: "overwrites history on the remote",
     rollback: "force-push the earlier commit, if somebody still has it",
     instead: Some("git pull --rebase"),
-    holds: &["git push -f origin topic", "git push --force-with-lease", "git push origin +topic", "git push --mirror"],
+    holds: &["git push -f origin topic", "git push origin +topic", "git push --mirror"],
     passes: &["git push --force --dry-run", "echo git push --force"],
     ..PUSH
+};
+
+pub(super) const FORCES_WITH_LEASE: Rule = Rule {
+    id: "git.push-lease",
+    with: "--force-with-lease",
+    when: Some(|call| !forces(call)),
+    is_repeatable: true,
+    why: "overwrites history on the remote, unless somebody else has pushed",
+    holds: &["git push --force-with-lease", "git push --force-with-lease=topic origin topic"],
+    passes: &["git push --force-with-lease --dry-run"],
+    ..FORCES
 };
 
 pub(super) const DELETES: Rule = Rule {
@@ -90,6 +99,11 @@ pub(super) const TO_TOPIC: Rule = Rule {
     ..PUSH
 };
 
+/// These override a lease.
+fn forces(call: &Call) -> bool {
+    call.has("-f --force --mirror") || refspecs(call).iter().any(|refspec| refspec.starts_with('+'))
+}
+
 /// The operands after the remote.
 fn refspecs(call: &Call) -> Vec<String> {
     call.after(if call.has("--repo") { "push" } else { "push *" })
@@ -99,17 +113,37 @@ fn remote(call: &Call) -> Option<String> {
     call.value("--repo").map(Into::into).or_else(|| call.after("push").into_iter().next())
 }
 
+/// The refspecs that the push names, or else those that git's settings give; None if they aren't known.
+fn sent_refspecs(call: &Call) -> Option<Vec<String>> {
+    match refspecs(call) {
+        named if !named.is_empty() || call.has("--tags --all --branches --mirror") => Some(named),
+        _ => call.world().push_refspecs(&call.path(".")?, remote(call).as_deref(), &repository::branch(call)?),
+    }
+}
+
+pub(super) fn witness(call: &Call) -> Option<Witness> {
+    let update = |refspec: &String| {
+        let refspec = refspec.trim_start_matches('+');
+        let (source, target) = refspec.split_once(':').unwrap_or((refspec, refspec));
+        let named = |name: &str| {
+            if matches!(name, "HEAD" | "@") { repository::branch(call) } else { None }.unwrap_or(name.into())
+        };
+        (if call.has("-d --delete") { String::new() } else { named(source) }, named(target))
+    };
+    let wholesale = [("--all --branches --mirror", "refs/heads/*"), ("--tags --mirror", "refs/tags/*")];
+    let mut refspecs = sent_refspecs(call)?;
+    refspecs.extend(wholesale.into_iter().filter(|(flags, _)| call.has(flags)).map(|(_, refs)| refs.to_owned()));
+    let folder = repository::root(call)?;
+    let configured = || call.world().push_remote(&folder, &repository::branch(call)?);
+    let remote = remote(call).or_else(configured).unwrap_or_else(|| "origin".into());
+    let is_known = refspecs.iter().chain([&remote]).all(|word| marks::is_known(word));
+    let (updates, forces) = (refspecs.iter().map(update).collect(), forces(call) || call.has("--force-with-lease"));
+    is_known.then_some(Witness::Push(Push { folder, remote, updates, forces }))
+}
+
 /// The branches that the push updates; None for one that isn't known.
 fn targets(call: &Call) -> Vec<Option<String>> {
-    let mut refspecs = refspecs(call);
-    if refspecs.is_empty() && !call.has("--tags --all --branches --mirror") {
-        let configured = call
-            .path(".")
-            .zip(repository::branch(call))
-            .and_then(|(folder, branch)| call.world().push_refspecs(&folder, remote(call).as_deref(), &branch));
-        let Some(configured) = configured else { return vec![None] };
-        refspecs = configured;
-    }
+    let Some(refspecs) = sent_refspecs(call) else { return vec![None] };
     let target = |refspec: &String| match refspec.trim_start_matches('+').rsplit(':').next()? {
         "HEAD" | "@" => repository::branch(call),
         name => Some(name.trim_start_matches("refs/heads/").to_owned()),

@@ -1,0 +1,66 @@
+//! `interlock undo`
+
+use crate::report::{Report, utc};
+use model::text::{counted, one_line};
+use model::{Problem, Result, Timestamp};
+use serde_json::{Value, json};
+use store::{Snapshot, Snapshots};
+use system::Machine;
+
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub(crate) struct Arguments {
+    /// The snapshot to restore: 4 or more of its hex digits, with or without `S-`
+    id: Option<String>,
+    /// Restore the newest snapshot
+    #[arg(long)]
+    last: bool,
+}
+
+pub(crate) fn run(arguments: &Arguments, machine: &Machine) -> Result<Report> {
+    let (snapshots, now) = (Snapshots::of(machine)?, system::now());
+    let snapshot = match arguments.id.as_deref() {
+        Some("list") => return Ok(list(&snapshots.list(now)?, now)),
+        Some(id) => snapshots.find(id, now)?,
+        None if arguments.last => snapshots
+            .list(now)?
+            .into_iter()
+            .next()
+            .ok_or_else(|| Problem::new("this repository has no snapshot from the last 7 days"))?,
+        None => return Ok(list(&snapshots.list(now)?, now)),
+    };
+    let before = snapshots.restore(&snapshot)?;
+    let mut lines =
+        vec![format!("Restored {} from before: {}", counted(snapshot.files, "file"), one_line(&snapshot.command, 100))];
+    lines.extend(
+        snapshot
+            .left_out
+            .iter()
+            .map(|(count, cause)| format!("warning: the snapshot lacks {} ({cause})", counted(*count, "file"))),
+    );
+    lines.push(format!("To take this back: interlock undo {}", before.id()));
+    Ok(Report::new(lines.join("\n"), json!({ "restored": described(&snapshot), "saved": described(&before) })))
+}
+
+fn list(snapshots: &[Snapshot], now: Timestamp) -> Report {
+    let line = |snapshot: &Snapshot| {
+        let (age, files) = (snapshot.created.age(now), counted(snapshot.files, "file"));
+        let partial = if snapshot.left_out.is_some() { " (partial)" } else { "" };
+        format!("{}  {age:>6} ago  {files}{partial}  before: {}\n", snapshot.id(), one_line(&snapshot.command, 100))
+    };
+    let text =
+        if snapshots.is_empty() { "No snapshots.".into() } else { snapshots.iter().map(line).collect::<String>() };
+    Report::new(text, json!({ "snapshots": snapshots.iter().map(described).collect::<Vec<_>>() }))
+}
+
+fn described(snapshot: &Snapshot) -> Value {
+    json!({
+        "id": snapshot.id(),
+        "command": snapshot.command,
+        "cwd": snapshot.folder,
+        "files": snapshot.files,
+        "bytes": snapshot.bytes,
+        "leftOut": snapshot.left_out.as_ref().map_or(0, |(count, _)| *count),
+        "createdAt": utc(snapshot.created),
+    })
+}

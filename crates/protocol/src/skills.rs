@@ -1,0 +1,37 @@
+//! Skills, as the client reports their use and reads their files.
+
+/// A skill that is expanding.
+#[derive(Clone, Copy, Debug)]
+pub struct Expansion<'a> {
+    /// A plugin's is `plugin:name`.
+    pub name: &'a str,
+    pub arguments: &'a str,
+    pub source: SkillSource,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SkillSource {
+    Project,
+    User,
+    Plugin,
+    Other,
+}
+
+impl Expansion<'_> {
+    /// The name without Interlock's own as a plugin; None for another plugin's skill.
+    pub fn own_name(&self) -> Option<&str> {
+        if self.source == SkillSource::Plugin { self.name.strip_prefix("interlock:") } else { Some(self.name) }
+    }
+}
+
+/// Whether a skill file's front matter keeps the model from invoking it. Only then does its expansion prove a person.
+pub fn is_user_only(skill: &str) -> bool {
+    let mut lines = skill.lines().map(str::trim_end);
+    let front_matter = lines.next().filter(|line| *line == "---").map(|_| lines.take_while(|line| *line != "---"));
+    let mut values =
+        front_matter.into_iter().flatten().filter_map(|line| line.strip_prefix("disable-model-invocation:")).peekable();
+    let is_true = |value: &str| {
+        value.split(" #").next().is_some_and(|value| ["true", "\"true\"", "'true'", "True"].contains(&value.trim()))
+    };
+    values.peek().is_some() && values.all(is_true)
+}

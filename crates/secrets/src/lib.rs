@@ -1,0 +1,46 @@
+//! Masks secret values in text that is stored or passed on. The patterns are compiled on first use.
+
+mod patterns;
+
+use patterns::{ADDRESSES, ALWAYS, Pattern, WHEN_SETTING_SECRETS};
+use regex::bytes::Captures;
+
+const MASK: &str = "[REDACTED]";
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Masked {
+    pub text: String,
+    pub count: usize,
+}
+
+/// For a command, in which a harmless value may be lost so that no secret is kept.
+pub fn mask_command(command: &str) -> String {
+    let more = WHEN_SETTING_SECRETS.iter().filter(|_| patterns::sets_secrets(command));
+    mask(command, ALWAYS.iter().chain(more)).text
+}
+
+/// For prose, in which e-mail addresses go too.
+pub fn mask_prose(text: &str) -> Masked {
+    mask(text, ALWAYS.iter().chain([&ADDRESSES]))
+}
+
+fn mask<'a>(text: &str, patterns: impl Iterator<Item = &'a Pattern>) -> Masked {
+    let lower = text.to_lowercase();
+    let (mut bytes, mut count) = (text.as_bytes().to_vec(), 0);
+    for pattern in patterns.filter(|pattern| pattern.could_match(&lower)) {
+        let Some(regex) = pattern.regex() else { return Masked { text: MASK.into(), count: 1 } };
+        let replaced = regex.replace_all(&bytes, |found: &Captures| {
+            let (whole, secret) =
+                (found.get_match(), found.iter().skip(1).flatten().last().unwrap_or(found.get_match()));
+            let value = String::from_utf8_lossy(secret.as_bytes());
+            if value.contains(MASK) || !(pattern.is_secret)(value.trim_matches(['"', '\''])) {
+                return whole.as_bytes().to_vec();
+            }
+            count += 1;
+            let part = |range| bytes.get(range).unwrap_or_default();
+            [part(whole.start()..secret.start()), MASK.as_bytes(), part(secret.end()..whole.end())].concat()
+        });
+        bytes = replaced.into_owned();
+    }
+    Masked { text: String::from_utf8_lossy(&bytes).into_owned(), count }
+}

@@ -1,0 +1,154 @@
+//! What secrets look like. In each pattern the last group is the secret, and `VALUE` is one shell word.
+
+use once_cell::sync::OnceCell;
+use regex::bytes::{Regex, RegexBuilder};
+
+const VALUE: &str = r#"((?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"';&|<>()\\])+)"#;
+
+pub(crate) struct Pattern {
+    /// Lower-case texts, of which the input must hold one. Compiling costs far more than looking for them.
+    hints: &'static [&'static str],
+    source: &'static str,
+    pub is_secret: fn(&str) -> bool,
+    compiled: OnceCell<Option<Regex>>,
+}
+
+impl Pattern {
+    const fn new(hints: &'static [&'static str], source: &'static str) -> Self {
+        Self::when(hints, source, |value| !value.is_empty() && !is_variable(value))
+    }
+
+    const fn when(hints: &'static [&'static str], source: &'static str, is_secret: fn(&str) -> bool) -> Self {
+        Self { hints, source, is_secret, compiled: OnceCell::new() }
+    }
+
+    pub fn could_match(&self, lower: &str) -> bool {
+        let has_long_word = || {
+            lower.split(|it: char| !it.is_ascii_alphanumeric() && !"+_=-/.".contains(it)).any(|word| word.len() >= 20)
+        };
+        if self.hints.is_empty() { has_long_word() } else { self.hints.iter().any(|hint| lower.contains(hint)) }
+    }
+
+    pub fn regex(&self) -> Option<&Regex> {
+        self.compiled
+            .get_or_init(|| RegexBuilder::new(&self.source.replace("VALUE", VALUE)).unicode(false).build().ok())
+            .as_ref()
+    }
+}
+
+/// Such as `$TOKEN`, which only names a secret.
+fn is_variable(value: &str) -> bool {
+    let name = value.strip_prefix('$').map(|name| name.trim_matches(['{', '}']));
+    name.is_some_and(|name| name.chars().all(|it| it.is_ascii_uppercase() || it.is_ascii_digit() || it == '_'))
+}
+
+/// A random key changes between digits, capitals and small letters far more often than a name or a path does, and a
+/// commit's hash has no capitals.
+fn looks_random(word: &str) -> bool {
+    let class = |it: &u8| [it.is_ascii_digit(), it.is_ascii_uppercase(), it.is_ascii_lowercase()];
+    let changes = word.as_bytes().windows(2).filter(|pair| pair.first().map(class) != pair.last().map(class)).count();
+    let has = |test: fn(&u8) -> bool| word.as_bytes().iter().any(test);
+    let longest_piece = word.split(['/', '-', '_']).map(str::len).max().unwrap_or(0);
+    has(u8::is_ascii_digit)
+        && has(u8::is_ascii_uppercase)
+        && has(u8::is_ascii_lowercase)
+        && changes * 5 >= word.len() * 2
+        && longest_piece >= 16
+}
+
+const NAMES: &[&str] = &[
+    "pass",
+    "pwd",
+    "secret",
+    "token",
+    "key",
+    "auth",
+    "credential",
+    "dsn",
+    "cookie",
+    "salt",
+    "webhook",
+    "_pat",
+    "_pw",
+    "otp",
+];
+
+pub(crate) static ALWAYS: [Pattern; 12] = [
+    Pattern::new(
+        &["private key"],
+        r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----|\z)",
+    ),
+    Pattern::new(&["://"], r"://[^\s/:@]*:([^\s/]+)@"),
+    Pattern::new(&["://"], r"://([\w-]{20,})@"),
+    Pattern::new(&["hooks.slack.com", "/api/webhooks/"], r"(?:hooks\.slack\.com/\w+|/api/webhooks)/([\w/-]+)"),
+    Pattern::new(
+        &[],
+        concat!(
+            r"\b(?:(?:gh[pousr]|github_pat|npm|hf|dop_v1|shp[a-z]{2}|sbp|whsec|[sr]k_(?:live|test)|lin_api|glsa|gsk|nfp)_\w{16,}",
+            r"|(?:sk|glpat|gldt|glrt|xox[a-z]|xapp|pypi|dapi|GOCSPX)-[\w-]*(?:\d[\w-]{12}|\w{20})[\w-]*|(?:AKIA|ASIA)[0-9A-Z]{16}|AIza[\w-]{30,}",
+            r"|(?:hv[sbr]|ya29|SG|dp\.\w\w)\.[\w.-]{16,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)"
+        ),
+    ),
+    Pattern::new(
+        &["authorization", "cookie"],
+        r#"(?i)\b(?:authorization|cookie)["']?\s*:\s*["']?(?:(?:bearer|basic|token|bot)\s+)?([^\n"']+)"#,
+    ),
+    Pattern::when(&["bearer"], r"(?i)\bbearer\s+([\w.~+/=-]{8,})", |value| {
+        value.contains(|it: char| !it.is_ascii_lowercase())
+    }),
+    // An assignment, a header, or a field of JSON or YAML.
+    Pattern::new(
+        NAMES,
+        concat!(
+            r"(?i)(?:pass(?:word|wd|phrase)?|[_-](?:pwd?|pat|key|dsn|salt)|secret|token|(?:api|access|secret|private)key|\bkey|\bpwd|auth|credentials?|webhook)",
+            r#"(?:_[a-z0-9]+)*(?:=|\s+=\s+|\\?["']\s*[:=]\s*|:[ \t]+)VALUE"#
+        ),
+    ),
+    Pattern::new(
+        NAMES,
+        r"(?i)(?:\s--?[a-z-]*(?:password|passwd|passphrase|secret|secret-string|token|api-?key|access-key|account-key|private-key|auth|otp)|[_:][a-z]*(?:token|access_key|password))[ \t]+VALUE",
+    ),
+    Pattern::new(&["password", "identified"], r"(?i)\b(?:password|identified(?:\s+with\s+\w+)?\s+by)\s*\\?'([^']+)'"),
+    // Short flags, for the programs in which they take a password.
+    Pattern::new(
+        &["mysql", "mariadb", "mongo", "sshpass", "login", "redis-cli", "sqlcmd", "curl", "http", "wget"],
+        concat!(
+            r"\b(?:(?:mysql\w*|mariadb\S*)\b[^\n|;&]*?\s-p|(?:mongo\w*|sshpass|login)\b[^\n|;&]*?\s-p\s*|redis-cli\b[^\n|;&]*?\s(?:-a|--pass)\s+",
+            r#"|sqlcmd\b[^\n|;&]*?\s-P\s*|(?:curl|https?|wget)\s(?:[^|;&]*?\s)?(?:-u|--user|-a)[\s=]*["']?[^\s:"']*:)(?:VALUE|([^\s"']+))"#
+        ),
+    ),
+    Pattern::when(&[], r"[A-Za-z0-9+_/-]{20,}={0,2}", looks_random),
+];
+
+/// Whether the command stores a secret or logs in, so that any value in it could be one.
+pub(crate) fn sets_secrets(command: &str) -> bool {
+    let signs = [
+        "secret",
+        "vault",
+        "bao ",
+        "config:set",
+        "config set",
+        "put-parameter",
+        "env add",
+        "env:set",
+        "login",
+        "passwd",
+        ".env",
+        "credentials",
+        "op item",
+    ];
+    let lower = command.to_lowercase();
+    signs.iter().any(|sign| lower.contains(sign))
+}
+
+pub(crate) static WHEN_SETTING_SECRETS: [Pattern; 6] = [
+    Pattern::new(&["<<"], r"(?s)(?:[^<]<<-?\s*\S+[^\n]*\n(.+))"),
+    Pattern::new(&["<<<"], r"<<<\s*VALUE"),
+    Pattern::new(&["echo", "printf"], r#"\b(?:echo|printf)\s+((?:"(?:\\.|[^"\\])*"|'[^']*'|[^\n|;&>"'])+?)\s*[|>]"#),
+    Pattern::new(&["="], r"(?:\s|literal=)[\w.-]*\w=VALUE"),
+    Pattern::new(&[" -"], r"\s(?:-b|--body|--value|--data|--string-value|--secret-binary)\s+VALUE"),
+    Pattern::new(&["set"], r"(?:secrets?[ :]set|env:set|config set(?:\s+--secret)?)\s+[\w:./][\w:./-]*\s+([^\s-]\S*)"),
+];
+
+pub(crate) static ADDRESSES: Pattern =
+    Pattern::when(&["@"], r"[\w.+%-]+@(?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,}\b", |address| !address.starts_with("git@"));

@@ -1,0 +1,106 @@
+#![cfg(test)]
+
+use interlock_secrets::{mask_command, mask_prose};
+
+/// Put together here, so that no scanner takes the test for a leak.
+fn tokens() -> Vec<String> {
+    let tail = "a1b2c3d4e5f6g7h8i9j0k1l2m3n4o5p6q7r8";
+    let starts = [
+        "ghp_",
+        "github_pat_",
+        "sk-ant-api03-",
+        "sk-proj-",
+        "glpat-",
+        "xoxb-",
+        "npm_",
+        "sk_live_",
+        "AIza",
+        "hvs.",
+        "hf_",
+    ];
+    let others = [
+        ["AKIA", "IOSFODNN7EXAMPLE"],
+        ["eyJhbGciOiJI.", "eyJzdWIiOiIx.c2ln"],
+        ["wJalrXUtnFEMI/K7MDENG/", "bPx9RfiCYz3Qp7Lm2Kd"],
+    ];
+    starts.iter().map(|start| format!("{start}{tail}")).chain(others.map(|parts| parts.concat())).collect()
+}
+
+#[test]
+fn provider_tokens_go_wherever_they_stand() {
+    for token in tokens() {
+        assert_eq!(mask_command(&format!("deploy '{token}' now")), "deploy '[REDACTED]' now");
+        assert_eq!(mask_prose(&format!("Use {token}, then.")).text, "Use [REDACTED], then.");
+    }
+}
+
+#[test]
+fn a_value_is_known_for_a_secret_by_its_place() {
+    for command in [
+        "PGPASSWORD=hunter2 psql -c 'drop table t'",
+        "export DB_PASS='a hunter2 b'; x",
+        "STRIPE_KEY=hunter2 x",
+        "SECRET_KEY_BASE=hunter2 x",
+        "psql postgres://app:hunter2@db/app",
+        "psql postgres://app:p@hunter2@db/app",
+        "redis-cli -u redis://:hunter2@cache flushall",
+        "redis-cli -h cache -a hunter2 flushall",
+        "mysql -u root -phunter2 -e 'drop database d'",
+        "mysql --password=hunter2",
+        "vercel --token hunter2 --prod",
+        "npm publish --otp hunter2",
+        "twine upload -u me --password \"hunter2\"",
+        "curl -u me:hunter2 -X DELETE https://x",
+        "curl -X PUT --user 'me:hunter2' https://x",
+        "curl -H 'Authorization: Bearer hunter2' -X DELETE https://x",
+        "curl -H \"X-Api-Key: hunter2\" -X DELETE https://x",
+        "curl -X DELETE 'https://x/y?access_token=hunter2&a=1'",
+        "curl -X PUT -d '{\"password\": \"hunter2\"}' https://x",
+        "curl -X PUT -d \"{\\\"password\\\":\\\"hunter2\\\"}\" https://x",
+        "psql -c \"ALTER USER app WITH PASSWORD 'hunter2'\"",
+        "mysql -e \"ALTER USER app IDENTIFIED BY 'hunter2'\"",
+        "sshpass -p hunter2 ssh web reboot",
+        "docker login -u me -p hunter2 && docker push x",
+        "gh secret set DEPLOY --body hunter2",
+        "gh secret set DEPLOY -b 'hunter2'",
+        "echo -n hunter2 | gh secret set DEPLOY",
+        "gh secret set DEPLOY <<< hunter2",
+        "printf '%s' 'hunter2' | vercel env add DB production",
+        "vault kv put kv/app db=hunter2 other=hunter2",
+        "kubectl create secret generic db --from-literal=db=hunter2",
+        "kubectl apply -f - <<EOF\nkind: Secret\nstringData:\n  db: hunter2\nEOF",
+        "helm upgrade a ./c --set db.password=hunter2",
+        "terraform apply -var 'db_password=hunter2'",
+        "heroku config:set DB=hunter2",
+        "netlify env:set DB hunter2",
+        "doppler secrets set DB hunter2",
+        "aws ssm put-parameter --name db --value hunter2",
+        "aws secretsmanager put-secret-value --secret-id db --secret-string hunter2",
+        "aws configure set aws_secret_access_key hunter2",
+        "echo '-----BEGIN RSA PRIVATE KEY-----\nhunter2\n-----END RSA PRIVATE KEY-----' > /etc/k",
+    ] {
+        let masked = mask_command(command);
+        assert!(!masked.contains("hunter2") && masked.get(..4) == command.get(..4), "{masked}");
+    }
+}
+
+#[test]
+fn hashes_paths_and_names_stay() {
+    for text in [
+        "git reset --hard 3f786850e387550fdab836ed7e6dc881de23001b",
+        "rm -rf src/components/UserProfile2/OAuth2CallbackHandler.tsx /Users/Ann2/Projects/MyApp3/build",
+        "git push git@github.com:team/task-runner-for-the-new-thing.git main",
+        "curl -H \"Authorization: Bearer $TOKEN\" -X DELETE https://api.example.com:8443/v1/items/7",
+        "kubectl delete pod api-7d9f8b6c5-x2x4q --grace-period=0",
+        "session 5365cab2-090a-4d80-beca-adde1e90c30d uses sk-learn-compatible-estimators and react@18.2.0",
+        "The bearer authentication tests pass, café.",
+    ] {
+        assert_eq!([mask_command(text), mask_prose(text).text], [text, text]);
+    }
+}
+
+#[test]
+fn prose_loses_addresses_too_and_each_secret_counts_once() {
+    let masked = mask_prose(&format!("Mail ann@example.com.\nAPI_KEY={}\n", tokens()[0]));
+    assert_eq!((masked.text.as_str(), masked.count), ("Mail [REDACTED].\nAPI_KEY=[REDACTED]\n", 2));
+}

@@ -1,0 +1,64 @@
+//! What a call would cost as things stand, from local files and git only. A grant depends on the same.
+
+mod commits;
+mod contents;
+mod files;
+mod settings;
+
+use crate::{Deadline, Machine, git};
+use contents::{files_under, fingerprint};
+use model::{Observation, Result, Witness};
+use std::time::Duration;
+
+/// A value that changes whenever the witness does, and what the person is told of it.
+#[derive(Default)]
+struct Sight {
+    value: Option<String>,
+    stake: Option<String>,
+}
+
+impl Sight {
+    fn silent(value: Option<String>) -> Self {
+        Self { value, stake: None }
+    }
+
+    /// For a stake that says all there is to say.
+    fn told(stake: String) -> Self {
+        Self { value: Some(stake.clone()), stake: Some(stake) }
+    }
+}
+
+impl Machine {
+    /// Keeps a dialog within 300 ms.
+    pub const GLANCE: Duration = Duration::from_millis(250);
+
+    pub fn observe(&self, witnesses: &[Witness], limit: Duration) -> Vec<Observation> {
+        let deadline = Deadline::after(limit);
+        let observe = |witness: &Witness| {
+            let sight = self.look(witness, deadline);
+            let is_unknown = sight.is_err();
+            let unknown = |problem| Sight { value: None, stake: Some(format!("couldn't tell {witness}: {problem}")) };
+            let Sight { value, stake } = sight.unwrap_or_else(unknown);
+            Observation { witness: witness.clone(), value, stake, is_unknown }
+        };
+        witnesses.iter().map(observe).collect()
+    }
+
+    fn look(&self, witness: &Witness, deadline: Deadline) -> Result<Sight> {
+        Ok(match witness {
+            Witness::Branch(folder) => Sight::silent(git::branch(folder)),
+            Witness::Contents(path) => Sight::silent(path.exists().then(|| fingerprint(&files_under(path, &|_| true)))),
+            Witness::Loss(loss) => files::loss(loss, &self.project.root, deadline)?,
+            Witness::Push(push) => commits::push(push, deadline)?,
+            Witness::Branches { folder, names } => commits::branches(folder, names, deadline)?,
+            Witness::Stash { folder, entry } => commits::stash(folder, entry.as_deref(), deadline)?,
+            Witness::Terraform { folder, workspace } => {
+                settings::terraform(folder, workspace.as_deref(), &self.environment)
+            }
+            Witness::KubeContext { named, config } => {
+                settings::kube(named.as_deref(), config.as_ref(), &self.environment)
+            }
+            Witness::CloudProfile { cloud, named } => settings::cloud(*cloud, named.as_deref(), &self.environment),
+        })
+    }
+}
