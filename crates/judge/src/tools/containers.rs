@@ -44,21 +44,27 @@ const PUSHES: Rule = Rule {
     ..PUBLISH
 };
 
-const RUN_VALUES: &str = "-a -c -e -h -l -m -p -u -v -w --add-host --cap-add --cap-drop --cidfile --cpus --device --dns --entrypoint --env \
-    --env-file --expose --gpus --group-add --health-* --hostname --index --ipc --label --link --log-* --memory* --mount --name --net \
-    --network* --pid --platform --publish --pull --restart --runtime --security-opt --shm-size --stop-* --sysctl --tmpfs --ulimit \
-    --user --userns --volume --volumes-from --workdir";
+const RUN_LETTERS: &str = "-a -c -e -h -l -m -p -u -v -w";
+const RUN_VALUES: &str = "--add-host --annotation --attach --blkio-* --cap-add --cap-drop --cgroup* --cidfile --cpu* --detach-keys \
+    --device* --dns* --domainname --entrypoint --env --env-file --env-from-file --expose --gpus --group-add --health-* --hostname \
+    --index --ip --ip6 --ipc --isolation --label* --link* --log-* --mac-address --memory* --mount --name --net --network* \
+    --oom-score-adj --pid --pids-limit --platform --publish --pull --restart --runtime --security-opt --shm-size --stop-* \
+    --storage-opt --sysctl --tmpfs --ulimit --user --userns --uts --volume --volume-driver --volumes-from --workdir";
 
 pub(super) const FAMILY: Family = Family {
     name: "container",
     tools: &[
         Tool {
             names: "docker podman nerdctl buildah",
-            leading_values: "-H -c -l --host --context --config --log-level --connection --namespace",
+            leading_values: "-H -c -l --host --context --config --log-level --connection --namespace --url --identity --tlscacert --tlscert --tlskey",
             verb_values: &[
-                ("run exec create", RUN_VALUES),
+                ("run exec create", RUN_LETTERS),
+                ("run exec create container", RUN_VALUES),
                 ("build buildx", "-t -f -o --tag --file --output"),
-                ("container", "-e -u -w"),
+                // Not `-v`, which takes no value in `container rm`.
+                ("container", "-e -h -m -p -u -w"),
+                // In `compose exec db psql -h db`, it is no call for help.
+                ("compose", "-h"),
             ],
             dry_run: "--dry-run --print",
             reads: "ps|images|logs|inspect|stats|top|version|info|port|diff|history|events|search, \
@@ -85,7 +91,7 @@ pub(super) const FAMILY: Family = Family {
         Tool {
             names: "docker-compose podman-compose",
             leading_values: "-f -p --file --project-name --profile --env-file --project-directory --progress --ansi --parallel",
-            verb_values: &[("run exec", RUN_VALUES), ("down", "-t --timeout --rmi")],
+            verb_values: &[("run exec", RUN_LETTERS), ("run exec", RUN_VALUES), ("down", "-t --timeout --rmi")],
             dry_run: "--dry-run",
             reads: "ps|ls|logs|top|images|config|version|port|events|stats",
             wraps: &[Wrap::container("exec|run")],
@@ -128,7 +134,8 @@ fn compose(call: &mut Call) {
 }
 
 fn removes_volumes(call: &Call) -> bool {
-    call.is("volume rm|remove|prune, system reset")
+    call.is("volume rm|remove|prune, system|machine reset")
+        || (call.is("kube down") && call.has("--force"))
         || (call.is("system prune") && call.has("--volumes"))
         || (call.is("rm, container rm") && call.has("-v --volumes"))
 }
@@ -141,5 +148,5 @@ fn pushes(call: &Call) -> bool {
     let builds = call.is("build|bake, buildx|image build|b|bake") && (call.has("--push") || exports);
     let images = if builds { call.values("-t --tag") } else { call.operands().pop().into_iter().collect() };
     let stays_here = !images.is_empty() && images.iter().all(|image| image.contains('/') && is_loopback(image));
-    (builds || call.is("push, image|manifest push, buildx imagetools create")) && !stays_here
+    (builds || call.is("push, image|manifest|plugin push, buildx imagetools create")) && !stays_here
 }

@@ -56,7 +56,7 @@ const DROPS: Rule = Rule {
 };
 
 const POSTGRES_VALUES: &str =
-    "-c -d -f -h -p -U -v -o -F -P -j -n -L --command --dbname --file --host --port --username --set --variable";
+    "-c -d -f -h -p -U -v -o -F -P -R -T -L --command --dbname --file --host --port --username --set --variable";
 const MYSQL_VALUES: &str = "-e -h -u -P -D -S -p? --execute --host --user --port --database --socket";
 const MONGO_VALUES: &str =
     "-u -p -d -c -h -f --eval --host --port --username --password --authenticationDatabase --db --uri --file";
@@ -92,7 +92,7 @@ pub(super) const FAMILY: Family = Family {
         Tool { names: "dropdb dropuser", values: "-h -p -U --host --port --username", rules: &[DROPS], ..CLIENT },
         Tool {
             names: "pg_restore",
-            values: "-d -f -h -p -U -j -n -t -F --dbname",
+            values: "-d -f -h -p -U -j -n -t -F -I -L -N -P -S -T --dbname",
             rules: &[Rule { with: "-c --clean", when: Some(|call| call.has("-d --dbname")), ..DROPS }],
             ..CLIENT
         },
@@ -147,10 +147,14 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "redis-cli valkey-cli keydb-cli",
-            values: "-h -p -a -n -u -s -r -i -d --user --pass --pattern --cacert --cert --key --eval",
+            values: "-h -p -a -n -u -s -r -i -d -t -D -X --user --pass --name --pattern --count --cacert* --cert --key --sni \
+                     --tls-ciphers* --eval --cluster",
             rules: &[Rule {
                 id: "redis.change",
-                when: Some(|call| redis_commands(call).iter().any(|command| redis_loses_data(command))),
+                when: Some(|call| {
+                    call.has("--cluster=del-node|reshard|rebalance|fix")
+                        || redis_commands(call).iter().any(|command| redis_loses_data(command))
+                }),
                 why: "deletes keys or changes settings in Redis",
                 rollback: "restore a snapshot, or let the cache fill again",
                 holds: &[
@@ -231,8 +235,9 @@ fn mongo_loses_data(call: &Call) -> bool {
 
 /// In lower case.
 fn redis_commands(call: &Call) -> Vec<String> {
-    let text =
-        if call.operand(0).is_some() { call.operands().join(" ").replace('\n', " ") } else { call.input.to_owned() };
+    // `--cluster call` names a node first.
+    let words = if call.has("--cluster=call") { call.after("*") } else { call.operands() };
+    let text = if words.is_empty() { call.input.to_owned() } else { words.join(" ").replace('\n', " ") };
     text.to_lowercase().lines().map(Into::into).collect()
 }
 

@@ -16,8 +16,8 @@ const FORGE: Rule = Rule {
 const RULES: &[Rule] = &[
     Rule {
         id: "forge.merge",
-        verbs: "pr|mr merge|accept",
         unless: "--disable-auto",
+        when: Some(|call| call.is("pr|mr merge|accept") || (call.is("mr create|new") && call.has("--auto-merge"))),
         why: "merges a pull request",
         rollback: "revert the merge in a new pull request",
         preflight: "check that its reviews and checks have passed",
@@ -27,7 +27,7 @@ const RULES: &[Rule] = &[
     },
     Rule {
         id: "forge.approve",
-        when: Some(|call| call.is("mr approve|revoke") || (call.is("pr review") && call.has("-a --approve"))),
+        when: Some(|call| call.is("mr approve|revoke|unapprove") || (call.is("pr review") && call.has("-a --approve"))),
         why: "approves a pull request in your name",
         rollback: "dismiss the review",
         instead: Some("gh pr review NUMBER --comment --body TEXT"),
@@ -47,7 +47,11 @@ const RULES: &[Rule] = &[
     Rule {
         id: "forge.delete",
         risk: Risk::High,
-        when: Some(|call| call.is("* delete|del|remove|*-delete|delete-*, repo archive") && !call.is(LOCAL_NOUNS)),
+        unless: "--dry-run",
+        when: Some(|call| {
+            call.is("* delete|del|remove|*-delete|delete-*, repo|project archive, opentofu state delete")
+                && !call.is(LOCAL_NOUNS)
+        }),
         why: "deletes or archives something on the forge",
         rollback: "mostly none",
         holds: &[
@@ -61,7 +65,8 @@ const RULES: &[Rule] = &[
     },
     Rule {
         id: "forge.release",
-        verbs: "release create|new|edit|upload",
+        verbs: "release create|new|edit|upload, skill|skills publish, repo publish catalog",
+        unless: "--dry-run --fix",
         why: "publishes or changes a release",
         rollback: "delete the release; whoever fetched it keeps it",
         holds: &["gh release create v1.2.0 --generate-notes", "glab release upload v1 app.zip"],
@@ -82,7 +87,8 @@ const RULES: &[Rule] = &[
         id: "forge.settings",
         when: Some(|call| {
             call.is(
-                "secret|variable set|update, repo edit|update|rename|transfer|unarchive|mirror, \
+                "secret|variable|var set|update, repo edit|update|rename|transfer|unarchive|mirror, \
+                 project update|mirror, runner assign|unassign|update, securefile create, opentofu state lock|unlock, \
                  repo deploy-key|autolink|members add|create|delete|remove, ssh-key|gpg-key|deploy-key add, token create|revoke|rotate",
             ) || (call.is("repo sync") && call.has("--force"))
         }),
@@ -130,9 +136,9 @@ const RULES: &[Rule] = &[
     Rule {
         id: "forge.show-token",
         when: Some(|call| {
-            call.is("auth token, config get *token")
+            call.is("auth token, config get *token, cluster agent get-token")
                 || (call.is("auth status") && call.has("-t --show-token"))
-                || (call.program == "glab" && call.is("variable get|export"))
+                || (call.program == "glab" && call.is("variable|var get|export"))
         }),
         why: "prints a token or a CI secret",
         instead: Some("gh auth status"),
@@ -143,7 +149,7 @@ const RULES: &[Rule] = &[
 ];
 
 const LOCAL_NOUNS: &str = "alias|extension|extensions|ext|config|auth|stack|search";
-const FIELDS: &str = "-f -F --field --raw-field";
+const FIELDS: &str = "-f -F --field --raw-field --form";
 
 pub(super) const FAMILY: Family = Family {
     name: "forge",
@@ -151,7 +157,9 @@ pub(super) const FAMILY: Family = Family {
         names: "gh glab",
         values: "-R -q --repo --hostname --jq --json --template --body --body-file --title --notes --search --message --description",
         verb_values: &[
-            ("api", "-X -H -f -F -t -p --method --header --field --raw-field --input --cache"),
+            ("api", "-X -H -f -F -t -p --method --header --field --raw-field --form --input --cache"),
+            // For gh, a host name or a home page.
+            ("auth config repo", "-h"),
             ("pr issue mr release", "-b -t -F -S"),
         ],
         reads: "search|status|browse, * list|ls|view|status|diff|checks|watch",

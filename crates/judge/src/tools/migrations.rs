@@ -86,7 +86,7 @@ pub(super) const FAMILY: Family = Family {
             names: "drizzle-kit",
             values: "--config --name",
             rules: &[
-                Rule { when: Some(|call| call.is("drop") || (call.is("push*") && call.has("--force"))), ..RESETS },
+                Rule { verbs: "push*", with: "--force", ..RESETS },
                 Rule { verbs: "migrate|push*", ..MIGRATES_PRODUCTION },
             ],
             ..MIGRATOR
@@ -127,7 +127,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "manage.py django-admin django",
-            values: "-c --settings --database --command",
+            values: "-c -v --settings --database --command --verbosity --pythonpath",
             dry_run: "--plan --check --dry-run",
             reads: "check|showmigrations|sql*",
             rules: &[
@@ -170,7 +170,8 @@ pub(super) const FAMILY: Family = Family {
                     ..RESETS
                 },
                 Rule {
-                    verbs: "migrate|*:migrate|migrate:latest|migrate:up|migration:run|migration:up|schema:sync|*schema:update",
+                    verbs: "migrate|*:migrate|migrate:latest|migrate:up|migrate:to|migration:run|migration:up|schema:sync|*schema:update, \
+                            seed:run",
                     ..MIGRATES_PRODUCTION
                 },
             ],
@@ -195,13 +196,13 @@ pub(super) const FAMILY: Family = Family {
             rules: &[
                 Rule {
                     when: Some(|call| {
-                        call.is(".. down|down-to|drop|reset|redo|revert|rollback|fresh|clean|undo|dropAll|drop-all, rollback-count|rollbackCount") && !creates_migration(call)
+                        call.is(".. down|down-to|drop|reset|redo|revert|rollback|fresh|clean|undo|dropAll|drop-all, rollback-count|rollbackCount|rollback-to-date") && !creates_migration(call)
                     }),
                     ..RESETS
                 },
                 Rule {
                     when: Some(|call| {
-                        call.is(".. up|up-to|run|apply|update, migrate")
+                        call.is(".. up|up-to|run|apply|update|update-count|update-to-tag, migrate|repair|baseline")
                             && !call.is(".. status|info|diff|lint")
                             && names_production(call)
                     }),

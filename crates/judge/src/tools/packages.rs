@@ -4,7 +4,7 @@ use super::targets::{has_word, is_loopback, names_production, names_test};
 use super::{guard, migrations};
 use crate::table::pattern::{listed, name_words};
 use crate::table::{Call, Family, Flags, Rule, Tool, Wrap};
-use model::Risk;
+use model::{Category, Risk};
 
 pub(super) const PUBLISH: Rule = Rule {
     risk: Risk::High,
@@ -16,8 +16,9 @@ pub(super) const PUBLISH: Rule = Rule {
 
 const NPM_PUBLISH: Rule = Rule {
     id: "npm.publish",
-    verbs: "publish|unpublish|deprecate, npm publish, dist-tag|dist-tags|owner|tag add|rm|remove, access set|grant|revoke, \
+    verbs: "publish|unpublish|deprecate|undeprecate, npm|stage|recursive publish, \
             workspace * publish, workspace * npm publish, workspaces foreach .. publish",
+    unless: "--dry-run",
     why: "changes a package on the npm registry",
     instead: Some("npm publish --dry-run"),
     holds: &["npm publish --access public", "pnpm -r publish", "yarn npm publish", "npm dist-tag add a@1 latest"],
@@ -59,11 +60,17 @@ const RESETS_DATABASE: Rule = Rule {
     ..SHIPS
 };
 
-const NODE_RULES: &[Rule] = &[
-    NPM_PUBLISH,
-    Rule { when: Some(|call| node_script(call).is_some_and(|name| ships(&name))), ..SHIPS },
-    Rule { when: Some(|call| node_script(call).is_some_and(|name| resets_database(call, &name))), ..RESETS_DATABASE },
-];
+/// These verbs accept `--dry-run` and ignore it.
+const NPM_SETTINGS: Rule = Rule {
+    verbs: "dist-tag|dist-tags|owner|author|tag add|set|rm|del|remove, access set|grant|revoke, stage approve",
+    unless: "",
+    ..NPM_PUBLISH
+};
+const NODE_SHIPS: Rule = Rule { when: Some(|call| node_script(call).is_some_and(|name| ships(&name))), ..SHIPS };
+const NODE_RESETS: Rule =
+    Rule { when: Some(|call| node_script(call).is_some_and(|name| resets_database(call, &name))), ..RESETS_DATABASE };
+
+const NODE_RULES: &[Rule] = &[NPM_PUBLISH, NPM_SETTINGS, NODE_SHIPS, NODE_RESETS];
 const TASK_RULES: &[Rule] = &[
     Rule { when: Some(|call| targets(call).iter().any(|name| ships(name))), ..SHIPS },
     Rule { when: Some(|call| targets(call).iter().any(|name| resets_database(call, name))), ..RESETS_DATABASE },
@@ -107,8 +114,19 @@ const PUBLISHER: Tool = Tool {
     ..Tool::CLI
 };
 
+const NODE_MANAGER: Tool = Tool {
+    values: "-F -C --filter --dir --cwd --registry --tag --access --package --reporter",
+    leading_values: "-e --eval",
+    folder: "-C --dir --cwd",
+    reads: "view|info|ls|list|outdated|why",
+    wraps: &[Wrap::verb("exec|dlx|x, workspace * exec")],
+    rules: NODE_RULES,
+    effects: Some(run_node_binary),
+    ..PUBLISHER
+};
+
 const UV_VALUES: &str = "-p -w -C -P --python --with* --from --project --directory --package --group --extra --env-file \
-    --index --publish-url --repository-url --spec -r --repository";
+    --index --publish-url --repository-url --spec -r --repository -e -f -i --no-extra --no-group *-package";
 
 pub(super) const FAMILY: Family = Family {
     name: "package",
@@ -117,21 +135,31 @@ pub(super) const FAMILY: Family = Family {
             names: "npm",
             values: "-w -C -c -p --workspace --prefix --registry --tag --access --otp --package --call --loglevel",
             folder: "-C --prefix",
+            // npm keeps `--dry-run` to itself, and runs a script all the same.
+            dry_run: "",
             reads: "view|info|ls|list|outdated|why|explain|search|whoami",
             wraps: &[Wrap { text_flags: "-c --call", ..Wrap::verb("exec|x") }],
             rules: NODE_RULES,
+            effects: Some(|call| {
+                if call.has("--dry-run") && call.is("install|i|add|ci|update|uninstall|prune|dedupe|pack|audit") {
+                    call.category = Category::Simulation;
+                }
+            }),
             ..PUBLISHER
         },
+        Tool { names: "pnpm bun", ..NODE_MANAGER },
+        // Yarn 1 has no dry run: given the flag, it publishes.
         Tool {
-            names: "pnpm yarn bun",
-            values: "-F -C --filter --dir --cwd --registry --tag --access --package --reporter",
-            leading_values: "-e --eval",
-            folder: "-C --dir --cwd",
-            reads: "view|info|ls|list|outdated|why",
-            wraps: &[Wrap::verb("exec|dlx|x, workspace * exec")],
-            rules: NODE_RULES,
-            effects: Some(run_node_binary),
-            ..PUBLISHER
+            names: "yarn",
+            dry_run: "",
+            rules: &[
+                Rule { verbs: "publish, workspace * publish", unless: "", ..NPM_PUBLISH },
+                Rule { verbs: "npm publish, workspace * npm publish, workspaces foreach .. publish", ..NPM_PUBLISH },
+                NPM_SETTINGS,
+                Rule { unless: "--dry-run", ..NODE_SHIPS },
+                Rule { unless: "--dry-run", ..NODE_RESETS },
+            ],
+            ..NODE_MANAGER
         },
         Tool {
             names: "npx pnpx bunx",
@@ -189,11 +217,23 @@ pub(super) const FAMILY: Family = Family {
             ..PUBLISHER
         },
         Tool {
-            names: "mvn mvnw gradle gradlew sbt",
+            names: "mvn mvnw",
             flags: Flags::Words,
-            values: "-pl -P -f -s -x -p -exclude-task -tests",
+            values: "-pl -P -f -s -rf -l -projects -activate-profiles -resume-from",
             help: "-help -h",
-            dry_run: "-dry-run -m -DdryRun",
+            rules: &[
+                Rule { when: Some(|call| call.operands().iter().any(|goal| publishes_jar(goal))), ..OTHER_PUBLISH },
+                // Only the release plugin knows this property.
+                Rule { verbs: ".. release:perform|release:prepare", unless: "-DdryRun", ..OTHER_PUBLISH },
+            ],
+            ..Tool::CLI
+        },
+        Tool {
+            names: "gradle gradlew sbt",
+            flags: Flags::Words,
+            values: "-P -x -p -exclude-task -tests",
+            help: "-help -h",
+            dry_run: "-dry-run -m",
             rules: &[Rule {
                 when: Some(|call| call.operands().iter().any(|task| publishes_jar(task))),
                 ..OTHER_PUBLISH
@@ -214,8 +254,9 @@ pub(super) const FAMILY: Family = Family {
             rules: &[Rule { verbs: "publish|unpublish|upload, pub publish, trunk push|delete", ..OTHER_PUBLISH }],
             ..PUBLISHER
         },
+        Tool { names: "gh-pages", dry_run: "-n --no-push", rules: &[OTHER_PUBLISH], ..Tool::CLI },
         Tool {
-            names: "semantic-release release-it np gh-pages goreleaser",
+            names: "semantic-release release-it np goreleaser",
             dry_run: "--dry-run -d --snapshot --preview --no-publish --skip=*publish* --noop",
             rules: &[Rule {
                 when: Some(|call| call.operand(0).is_none() || call.is("release|publish|major|minor|patch")),
@@ -227,14 +268,28 @@ pub(super) const FAMILY: Family = Family {
             names: "make gmake",
             values: "-C -f -I -o -W --directory --file",
             folder: "-C --directory",
-            dry_run: "-n -q --dry-run --just-print",
+            dry_run: "-n -q --dry-run --just-print --recon --question",
             rules: TASK_RULES,
             ..Tool::CLI
         },
         Tool {
-            names: "just task turbo nx composer invoke mage",
-            values: "-f -d -F --justfile --working-directory --filter --dir --show",
+            names: "just turbo nx invoke mage",
+            values: "-f -d -s -E -F --justfile --working-directory --dotenv-path --filter --dir --show",
             dry_run: "-n --dry-run --dry --list --summary --show",
+            rules: TASK_RULES,
+            ..Tool::CLI
+        },
+        Tool {
+            names: "task",
+            values: "-d -t -o -C -I --dir --taskfile --output",
+            dry_run: "-n -l -a --dry --list --list-all --summary --status",
+            rules: TASK_RULES,
+            ..Tool::CLI
+        },
+        Tool {
+            names: "composer",
+            values: "-d --working-dir",
+            dry_run: "--dry-run --list",
             rules: TASK_RULES,
             ..Tool::CLI
         },
@@ -266,7 +321,8 @@ fn node_script(call: &Call) -> Option<String> {
     // Without `run`, these are the manager's own verbs.
     let is_own =
         position == 0 && (call.program == "npm" || name == "publish" || (call.program == "pnpm" && name == "deploy"));
-    (!is_own).then(|| name.to_owned())
+    let is_rehearsed = call.after_dashes().iter().any(|word| word == "--dry-run");
+    (!is_own && !is_rehearsed).then(|| name.to_owned())
 }
 
 /// `pnpm prisma migrate` runs the package's own `prisma`.
@@ -313,5 +369,5 @@ fn publishes_jar(task: &str) -> bool {
     let name = task.rsplit(':').next().unwrap_or(task);
     (listed("deploy deploy-file publish* uploadArchives jib bintrayUpload closeAndRelease*", name)
         && !name.contains("Local"))
-        || listed("release:perform release:prepare jib:build", task)
+        || task == "jib:build"
 }

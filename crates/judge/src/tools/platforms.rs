@@ -29,42 +29,46 @@ const SHOWS_SECRET: Rule = Rule {
 };
 
 const FLY: Grammar = Grammar {
-    local: "auth|version|agent|settings|completion|proxy|wireguard, ssh console, config save",
+    local: "auth|version|agent|settings|completion|proxy|wireguard, ssh console, config save, mcp add|remove",
     reading: "logs status",
-    changing: "launch run release count vm memory extend cordon uncordon exec",
+    changing: "launch run release count vm memory extend cordon uncordon exec allocate release-* invite renew-certs",
     ..Grammar::PLATFORM
 };
 const HEROKU: Grammar = Grammar {
-    local: "auth*|login|logout|git:*|local*|plugins*|update|autocomplete*|container:login|container:pull|pg:pull|pg:psql|psql",
+    local: "auth:*|accounts*|login|logout|git:*|local*|plugins*|update|autocomplete*|mcp:*, \
+            container:login|container:pull|container:run|ps:copy|pg:pull|*psql|*:upgrade:wait|*:upgrade:dryrun",
     reading: "logs status",
-    changing: "on off push release capture restore killall unfollow schedule unschedule downgrade",
+    changing: "on off push release capture restore killall unfollow schedule unschedule downgrade run rerun retry lock unlock leave setup connect",
     ..Grammar::PLATFORM
 };
 const VERCEL: Grammar = Grammar {
     local: "build|dev|init|link|login|logout|pull|switch|telemetry|bisect|upgrade, env pull|run, promote|rollback status",
     reading: "logs",
-    changing: "buy issue connect disconnect invite",
+    changing: "buy issue connect disconnect invite invalidate dangerously-delete configure approve abort complete",
     ..Grammar::PLATFORM
 };
 const NETLIFY: Grammar = Grammar {
-    local: "build|dev*|serve|init|link|unlink|login|logout|switch|clone|completion*|recipes*|functions:*|logs*",
+    local: "build|dev*|serve|init|link|unlink|login|logout|switch|clone|completion*|recipes*|functions:*|logs*, \
+            database|db migrations",
     reading: "logs status",
     changing: "create* delete* update* restore* rollback* cancel* lock* unlock* purge*",
     ..Grammar::PLATFORM
 };
 const FIREBASE: Grammar = Grammar {
-    local: "init|login*|logout|use|serve|emulators:*|setup:*|target*|experiments:*",
-    changing: "push distribute configure",
+    local: "init|login*|logout|use|serve|emulators:*|setup:*|target*|experiments:*|ext:sdk:*",
+    changing: "push distribute configure bulkdelete delete* grantaccess revokeaccess setpolicy release addfirebase",
     ..Grammar::PLATFORM
 };
 const SUPABASE: Grammar = Grammar {
-    local: "init|start|stop|link|unlink|login|logout|gen|test|inspect, db start|diff|dump|pull|lint, functions|migration new|serve",
-    changing: "push repair down",
+    local: "init|start|stop|link|unlink|login|logout|gen|test|inspect, db start|diff|dump|pull|lint, \
+            functions|migration|migrations new|serve",
+    changing: "push repair down unpause activate",
     ..Grammar::PLATFORM
 };
+const SUPABASE_REMOTE: &str = "--remote --linked --db-url";
 const WRANGLER: Grammar = Grammar {
-    local: "init|dev|types|login|logout|generate|telemetry, pages dev|functions, d1 execute|migrations|export",
-    changing: "bulk trigger terminate upsert",
+    local: "init|dev|types|login|logout|generate|telemetry, pages dev|functions, d1 execute|migrations|export, kv bulk get",
+    changing: "bulk trigger terminate* upsert push pause-delivery resume-delivery send send-*",
     ..Grammar::PLATFORM
 };
 const KAMAL: Grammar = Grammar {
@@ -118,7 +122,12 @@ pub(super) const FAMILY: Family = Family {
                 Rule {
                     id: "heroku.change",
                     when: Some(|call| {
-                        HEROKU.changes(call) && !(call.is("ps:scale|scale") && call.operand(1).is_none())
+                        // Without a value, these show the present one.
+                        if call.is("ps:scale|dyno:scale|scale|*:resize|resize|*:type|pg:settings:*") {
+                            call.operand(1).is_some()
+                        } else {
+                            HEROKU.changes(call)
+                        }
                     }),
                     holds: &[
                         "heroku config:set A=1",
@@ -135,17 +144,20 @@ pub(super) const FAMILY: Family = Family {
                     ..PLATFORM
                 },
                 Rule {
-                    verbs: "pg:psql|psql",
+                    verbs: "*psql",
                     when: Some(|call| sql::loses_data(call.value("-c --command").unwrap_or(call.input))),
                     ..LOSES_DATA
                 },
-                Rule { verbs: "config|config:get|auth:token|pg:credentials:url|redis:credentials", ..SHOWS_SECRET },
+                Rule {
+                    verbs: "config|config:get|ci:config|ci:config:get|auth:token|*pg:credentials:url|redis:credentials",
+                    ..SHOWS_SECRET
+                },
             ],
             ..Tool::CLI
         },
         Tool {
             names: "vercel vc",
-            values: "-t -S -A -e -b -m --token --scope --cwd --local-config --env --build-env --meta --target --archive",
+            values: "-t -S -A -Q -e -b -m --global-config --token --scope --cwd --local-config --env --build-env --meta --target --archive",
             help: "--help -h --version -v",
             rules: &[Rule {
                 id: "vercel.change",
@@ -169,6 +181,7 @@ pub(super) const FAMILY: Family = Family {
         Tool {
             names: "netlify netlify-cli ntl",
             values: "-d -s -m -a --dir --site --message --auth --context --filter --data",
+            wraps: &[Wrap::verb("dev:exec")],
             rules: &[
                 Rule {
                     id: "netlify.change",
@@ -204,13 +217,13 @@ pub(super) const FAMILY: Family = Family {
                     passes: &["firebase emulators:start", "firebase projects:list", "firebase use --add"],
                     ..PLATFORM
                 },
-                Rule { verbs: "*:secrets:access|login:ci", ..SHOWS_SECRET },
+                Rule { verbs: "*:secrets:access|functions:config:get|login:ci", ..SHOWS_SECRET },
             ],
             ..Tool::CLI
         },
         Tool {
             names: "supabase",
-            values: "-p -f -o --workdir --project-ref --db-url --password --file --output",
+            values: "-p -f -o --profile --workdir --project-ref --db-url --password --file --output",
             dry_run: "--dry-run",
             is_local: Some(|call| call.has("--local")),
             rules: &[
@@ -218,7 +231,8 @@ pub(super) const FAMILY: Family = Family {
                     id: "supabase.change",
                     when: Some(|call| {
                         SUPABASE.changes(call)
-                            || (call.is("migration up") && call.has("--linked --db-url"))
+                            || (call.is("migration|migrations up|squash, seed buckets, storage cp * ss:*")
+                                && call.has(SUPABASE_REMOTE))
                             || (call.is("stop") && call.has("--no-backup"))
                     }),
                     why: "changes a Supabase project, or resets its data",
@@ -237,6 +251,13 @@ pub(super) const FAMILY: Family = Family {
                     ],
                     ..PLATFORM
                 },
+                Rule {
+                    verbs: "db query",
+                    with: SUPABASE_REMOTE,
+                    unless: "--read-only",
+                    when: Some(|call| sql::loses_data(call.operand(2).unwrap_or(call.input))),
+                    ..LOSES_DATA
+                },
                 Rule { verbs: "projects api-keys", ..SHOWS_SECRET },
             ],
             ..Tool::CLI
@@ -246,22 +267,29 @@ pub(super) const FAMILY: Family = Family {
             values: "-e -c --env --config --cwd --command --file --name --binding --namespace-id --project-name",
             dry_run: "--dry-run",
             is_local: Some(|call| call.has("--local")),
-            rules: &[Rule {
-                id: "wrangler.change",
-                when: Some(|call| WRANGLER.changes(call) || changes_remote_database(call)),
-                instead: Some("wrangler deploy --dry-run"),
-                holds: &[
-                    "wrangler pages deploy dist",
-                    "wrangler kv:key delete k",
-                    "wrangler d1 execute db --remote --file schema.sql",
-                ],
-                passes: &[
-                    "wrangler d1 execute db --command 'DROP TABLE t'",
-                    "wrangler d1 migrations create db x",
-                    "wrangler kv key put k v --local",
-                ],
-                ..PLATFORM
-            }],
+            rules: &[
+                Rule {
+                    id: "wrangler.change",
+                    when: Some(|call| {
+                        WRANGLER.changes(call)
+                            || call.is("preview .. delete|put|bulk|update")
+                            || changes_remote_database(call)
+                    }),
+                    instead: Some("wrangler deploy --dry-run"),
+                    holds: &[
+                        "wrangler pages deploy dist",
+                        "wrangler kv:key delete k",
+                        "wrangler d1 execute db --remote --file schema.sql",
+                    ],
+                    passes: &[
+                        "wrangler d1 execute db --command 'DROP TABLE t'",
+                        "wrangler d1 migrations create db x",
+                        "wrangler kv key put k v --local",
+                    ],
+                    ..PLATFORM
+                },
+                Rule { verbs: "auth token", ..SHOWS_SECRET },
+            ],
             ..Tool::CLI
         },
         Tool {

@@ -51,6 +51,7 @@ pub(super) const FAMILY: Family = Family {
                     id: "vault.change",
                     verbs: "write|delete|patch, kv put|patch|delete|destroy|undelete|rollback|enable-versioning, kv metadata put|patch|delete, \
                             policy|secrets|auth|audit|token|lease|namespace|plugin write|create|delete|enable|disable|move|tune|revoke|*register, \
+                            namespace lock|unlock|patch, plugin reload, plugin runtime *register, pki issue|reissue, transit|transform import*, \
                             operator init|seal|unseal|rekey|rotate|step-down|migrate|generate-root, operator raft .. restore|remove-peer|join",
                     why: "changes Vault's secrets or settings",
                     holds: &[

@@ -55,7 +55,9 @@ pub(super) const FAMILY: Family = Family {
         Tool {
             names: "rclone",
             values: "-f --config --transfers --checkers --exclude* --include* --filter* --files-from --max-* --min-* --bwlimit \
-                     --log-file --log-level --backup-dir --stats --retries --suffix",
+                     --log-file --log-level --backup-dir --stats --retries* --suffix --header* --metadata-set --order-by \
+                     --compare-dest --copy-dest --buffer-size --tpslimit* --low-level-retries --multi-thread-* --modify-window \
+                     *timeout *-chunk-size *-concurrency *-cutoff *-acl *-region *-endpoint *-provider *-storage-class",
             dry_run: "-n --dry-run",
             reads: "ls*|size|check|tree|about|version|cat|md5sum",
             rules: &[
@@ -63,7 +65,8 @@ pub(super) const FAMILY: Family = Family {
                     id: "rclone.change",
                     when: Some(|call| {
                         let changed =
-                            [call.after(RCLONE_DELETES), call.after("mkdir|touch|rcat|settier|bisync")].concat();
+                            [call.after(RCLONE_DELETES), call.after("mkdir|touch|rcat|settier|bisync|convmv|link")]
+                                .concat();
                         transfers_out(call, RCLONE_COPIES) || changed.iter().any(|path| is_remote(path))
                     }),
                     instead: Some("rclone sync SOURCE remote:PATH --dry-run"),
@@ -73,7 +76,7 @@ pub(super) const FAMILY: Family = Family {
                 },
                 Rule {
                     id: "rclone.show-secret",
-                    verbs: "config show|dump",
+                    verbs: "config show|dump|string",
                     why: "prints the remotes' credentials",
                     instead: Some("rclone config redacted"),
                     holds: &["rclone config show"],
@@ -89,25 +92,26 @@ pub(super) const FAMILY: Family = Family {
             }),
             ..Tool::CLI
         },
-        Tool {
-            names: "s3cmd s5cmd azcopy",
-            values: "-c --config --endpoint-url --exclude --include",
-            dry_run: "-n --dry-run",
-            reads: "ls|list|la|du|info",
-            is_local: Some(|call| call.value("--endpoint-url").is_some_and(super::targets::is_loopback)),
-            rules: &[Rule {
-                id: "storage.change",
-                when: Some(|call| {
-                    call.is("rm|del|remove|rb|mb|make|set*") || transfers_out(call, "put|cp|copy|sync|mv")
-                }),
-                holds: &["s3cmd del s3://data/a", "azcopy copy dist https://acct.blob.core.windows.net/site"],
-                passes: &["s3cmd get s3://data/a", "s5cmd cp 's3://data/*' data/"],
-                ..STORAGE
-            }],
-            ..Tool::CLI
-        },
+        Tool { names: "s3cmd azcopy", ..COPIER },
+        // Here `-n` means "don't overwrite".
+        Tool { names: "s5cmd", leading_values: "-r", dry_run: "--dry-run", ..COPIER },
     ],
     reported: &[],
+};
+
+const COPIER: Tool = Tool {
+    values: "-c --config --endpoint-url --exclude --include",
+    dry_run: "-n --dry-run",
+    reads: "ls|list|la|du|info",
+    is_local: Some(|call| call.value("--endpoint-url").is_some_and(super::targets::is_loopback)),
+    rules: &[Rule {
+        id: "storage.change",
+        when: Some(|call| call.is("rm|del|remove|rb|mb|make|set*|pipe") || transfers_out(call, "put|cp|copy|sync|mv")),
+        holds: &["s3cmd del s3://data/a", "azcopy copy dist https://acct.blob.core.windows.net/site"],
+        passes: &["s3cmd get s3://data/a", "s5cmd cp 's3://data/*' data/"],
+        ..STORAGE
+    }],
+    ..Tool::CLI
 };
 
 /// For `cp`, `-n` means "don't overwrite".

@@ -42,10 +42,16 @@ fn cases_written_apart_from_the_rules_agree_with_them() {
 
 #[test]
 fn values_text_and_secrets_are_followed() {
-    let rows = include_str!("../cases/values.txt")
-        .lines()
-        .filter(|line| !line.starts_with('#'))
-        .filter_map(|line| line.split_once("  "));
+    check_rows(include_str!("../cases/values.txt"));
+}
+
+#[test]
+fn verbs_and_flags_mean_what_each_tools_help_says() {
+    check_rows(include_str!("../cases/flags.txt"));
+}
+
+fn check_rows(rows: &str) {
+    let rows = rows.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once("  "));
     assert_none_wrong(rows.filter_map(|(expected, command)| {
         let judgement = judge_in(&FakeWorld::default(), &Policy::default(), &command.replace('⏎', "\n"));
         (judgement.verdict().name() != expected)
