@@ -53,6 +53,12 @@ fn explain_gives_the_hooks_verdict_and_each_tier() {
 }
 
 #[test]
+fn explain_reads_a_file_saved_on_windows() {
+    let explained = scratch().run("interlock", &["explain", "-", "--json"], "\u{feff}git push origin main\r\n").json();
+    assert_eq!(explained["rule"], "git.push-protected");
+}
+
+#[test]
 fn rules_are_listed_with_their_verdicts_under_the_policy() {
     let scratch = scratch();
     scratch.write(".interlock/policy.toml", "[verdicts]\n\"git.clean\" = \"deny\"");

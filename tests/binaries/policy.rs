@@ -201,3 +201,171 @@ fn init_writes_a_valid_file_whose_examples_are_valid_too() {
     scratch.write("tried.toml", &uncommented.join("\n"));
     assert_contains(&scratch.interlock("policy check tried.toml").succeeded().stdout, &["0 mistakes", "6 settings"]);
 }
+
+/// Each row is a rule's subject, the commands that the rule must reach, and those that it must not.
+fn assert_reach(verdict: &str, otherwise: &str, rows: &[(&str, &[&str], &[&str])]) {
+    let scratch = scratch();
+    let mut wrong = Vec::new();
+    for (subject, reached, spared) in rows {
+        scratch.write(USERS, &format!("[[rule]]\n{subject}\nverdict = \"{verdict}\""));
+        let expected = reached.iter().map(|it| (it, verdict)).chain(spared.iter().map(|it| (it, otherwise)));
+        let failing = expected.filter(|(command, verdict)| scratch.bash(command).verdict() != *verdict);
+        wrong.extend(failing.map(|(command, verdict)| format!("{subject}: wanted {verdict}: {command}")));
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_pass_excuses_only_what_it_names() {
+    assert_reach(
+        "pass",
+        "hold",
+        &[
+            (
+                "command = 'git push origin main'",
+                &[
+                    "git push origin main",
+                    "git -C . push -u origin main --quiet",
+                    "git push --set-upstream origin main",
+                ],
+                &[
+                    "git push origin main --force",
+                    "git push -uf origin main",
+                    "git push origin main --delete",
+                    "git push origin main --tags",
+                    "git push origin main production",
+                    "git push origin --quiet production main",
+                    "git push origin main :old",
+                ],
+            ),
+            (
+                "command = 'git push origin *'",
+                &["git push origin main develop"],
+                &["git push origin main -f", "git push origin +main", "git push fork main"],
+            ),
+            (
+                "command = 'git push --force-with-lease origin fix/*'",
+                &["git push origin fix/a --force-with-lease"],
+                &["git push --force-with-lease origin fix/a main"],
+            ),
+            (
+                "command = 'kubectl delete pod *'",
+                &["kubectl delete pod a b -n web --wait=false", "kubectl delete pod -l app=api"],
+                &["kubectl delete pod --all", "kubectl delete ns web"],
+            ),
+            (
+                "command = 'kubectl delete pod api-*'",
+                &["kubectl delete pod api-0 api-1"],
+                &["kubectl delete pod api-0 db-0"],
+            ),
+            (
+                "command = 'kubectl --context dev'",
+                &["kubectl delete pod --all --context=dev"],
+                &["kubectl delete pod a", "kubectl --context dev delete pod a --context prod"],
+            ),
+            (
+                "command = 'terraform apply'",
+                &["terraform apply -auto-approve -var a=1", "terraform -chdir=infra apply plan.out"],
+                &["terraform apply -destroy"],
+            ),
+            ("command = 'gh pr merge'", &["gh pr merge 7 --squash"], &["gh pr merge 7 --admin"]),
+            ("command = 'aws ec2 stop-instances'", &["aws ec2 stop-instances --instance-ids i-1"], &[]),
+            (
+                "command = 'aws s3 sync dist s3://site'",
+                &["aws s3 sync dist s3://site --acl private"],
+                &["aws s3 sync dist s3://site --delete"],
+            ),
+            ("command = 'make deploy-dev'", &["make V=1 deploy-dev"], &["make deploy-dev deploy-prod"]),
+            ("command = 'rm -rf /opt/cache'", &["rm -fr /opt/cache"], &["rm -rf /opt/cache ~/photos"]),
+            ("command = 'git clean *'", &["git clean -fdx"], &["git reset --hard"]),
+            ("command = 'ssh staging *'", &["ssh staging 'sudo systemctl restart api'"], &["ssh prod 'sudo reboot'"]),
+            ("command = 'docker *'", &["docker compose down -v"], &[]),
+            ("command = 'Bash(docker push:*)'", &["docker push acme/api"], &["docker volume rm data"]),
+        ],
+    );
+}
+
+#[test]
+fn a_hold_or_deny_finds_its_words_among_others() {
+    assert_reach(
+        "deny",
+        "pass",
+        &[
+            (
+                "command = 'make db-*'",
+                &["make ENV=prod db-seed", "make build db-seed", "make -j 4 db-seed"],
+                &["make -C db-tools build"],
+            ),
+            (
+                "command = 'git commit --no-verify'",
+                &["git commit -m x --no-verify"],
+                &["git commit -m --no-verify", "git merge --no-verify x"],
+            ),
+            ("command = 'git push'", &["git -C . push origin topic"], &["git stash push"]),
+            (
+                "command = 'kubectl --context prod get'",
+                &["kubectl get pods --context=prod", "kubectl -n web --context prod get pods"],
+                &["kubectl --context dev get ns prod"],
+            ),
+            (
+                "command = 'ship --env=prod --region eu'",
+                &["ship --region=eu now --env prod"],
+                &["ship --env dev --region eu --name prod"],
+            ),
+            ("command = 'ship --force api'", &["ship api --force", "ship api --force now"], &["ship --force web"]),
+            ("command = 'cargo install'", &["cargo +nightly install x"], &["cargo test install"]),
+            ("command = 'rm -rf'", &["rm -f -r build"], &["rm -f a"]),
+            ("command = 'find -delete'", &["find . -name a -delete"], &["find . -depth -type l -links 1"]),
+            ("command = \"psql -c 'vacuum *'\"", &["psql shop -c 'vacuum full'"], &["psql -c 'select 1'"]),
+        ],
+    );
+}
+
+#[test]
+fn spellings_from_permission_rules_and_gitignore_work() {
+    assert_reach(
+        "deny",
+        "pass",
+        &[
+            ("command = 'Bash(npm install:*)'", &["npm install", "npm install left-pad"], &["npm test"]),
+            ("command = 'npm install:*'", &["npm install left-pad"], &["npm install-test"]),
+            ("command = 'curl:*'", &["curl example.com"], &[]),
+            ("command = 'rails db:*'", &["rails db:migrate"], &["rails test"]),
+            ("path = '$HOME/notes/**'", &["touch ~/notes/a"], &["touch notes/a"]),
+            ("path = '/migrations/**'", &["touch migrations/1.sql"], &["touch db/migrations/1.sql"]),
+            ("path = '/var/**'", &["touch /var/a"], &["touch var/a"]),
+            ("path = '*.sql'", &["touch a.sql", "touch db/a.sql"], &["touch db/a.rs", "rm -rf build"]),
+            ("path = './*.sql'", &["touch a.sql"], &["touch db/a.sql"]),
+        ],
+    );
+    let scratch = scratch();
+    scratch.write(USERS, "[[rule]]\ntool = 'mcp__billing'\nverdict = 'deny'");
+    let tool = |name: &str| scratch.send(&scratch.call(name, json!({}))).verdict();
+    assert_eq!([tool("mcp__billing__list"), tool("mcp__billing2__list")], ["deny", "pass"]);
+}
+
+#[test]
+fn a_mistake_names_its_cause_and_what_became_of_the_rule() {
+    let scratch = scratch();
+    for (text, told, verdict) in [
+        (
+            "command = 'git clean *'\nverdict = 'deny'\nreson = 'x'",
+            "`reason`? (the rule applies without this line)",
+            "deny",
+        ),
+        ("command = 'git clean *'\nverdict = 'deny'\nreason = 7", "the rule applies", "deny"),
+        ("command = 'git clean *'\nverdict = 'pass'\nunless = 'x'", "the rule is skipped", "hold"),
+        ("command = 'git clean *'\nverdict = 'allow'", "did you mean `pass`", "hold"),
+        ("command = 'git clean *'\nverdict = 'ask'", "did you mean `hold`", "hold"),
+        ("command = 'git clean *'\nverdict = 'block'", "did you mean `deny`", "hold"),
+        ("command = 'git clean *'\nverdict = 'deny'\npreset = 'strict'", "move it up", "deny"),
+        ("command = 'ls'\nverdict = 'deny'\n[verdicts]\npreset = 'strict'", "move it up", "hold"),
+        ("command = 'CI=1 git clean'\nverdict = 'deny'", "assignment", "hold"),
+        ("tool = 'Bash(git clean:*)'\nverdict = 'deny'", "put a command in `command`", "hold"),
+        ("path = '$DATA/**'\nverdict = 'deny'", "variables", "hold"),
+    ] {
+        scratch.write(USERS, &format!("[[rule]]\n{text}"));
+        assert_contains(&scratch.interlock("policy check").stdout, &[told]);
+        assert_eq!(scratch.bash("git clean -f").verdict(), verdict, "{text}");
+    }
+}

@@ -3,7 +3,7 @@
 use crate::report::Report;
 use crate::{input, policy};
 use judge::{Finding, Part};
-use model::text::{one_line, shorten, visible};
+use model::text::{one_line, shorten, visible, without_bom};
 use model::{Category, Intent, Problem, Result, Tier, Verdict};
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -15,7 +15,11 @@ use unicode_width::UnicodeWidthStr;
 const CONTEXT: usize = 50;
 
 pub(crate) fn run(argument: &str, machine: &Machine) -> Result<Report> {
-    let command = if argument == "-" { input::read(argument.as_ref())? } else { argument.to_owned() };
+    // A file saved on Windows would have the shell see `main\r`, which is no protected branch.
+    let command = match argument {
+        "-" => without_bom(&input::read(argument.as_ref())?).replace("\r\n", "\n"),
+        _ => argument.to_owned(),
+    };
     if command.trim().is_empty() {
         return Err(
             Problem::new("the command is empty").help("give it in quotes: interlock explain 'git push origin main'")

@@ -113,7 +113,14 @@ impl Entry {
 
     pub fn unknown_key(&self, known: &[&str]) -> Mistake {
         let closest = nearest(&self.key, known.iter().copied());
-        format!("unknown key `{}`; did you mean `{closest}`?", one_line(&self.key, 60))
+        self.misplaced()
+            .unwrap_or_else(|| format!("unknown key `{}`; did you mean `{closest}`?", one_line(&self.key, 60)))
+    }
+
+    /// For a key inside a section. TOML gives a key to the section above it, however many blank lines lie between.
+    pub fn misplaced(&self) -> Option<Mistake> {
+        (self.key == "preset")
+            .then(|| "`preset` has no effect inside a section; move it up, above the first `[…]` line".into())
     }
 
     pub fn must_be(&self, what: &str) -> Mistake {

@@ -1,11 +1,16 @@
 //! The judge's share of the user's policy: the preset, verdicts by rule id, and the user's own rules.
 
+mod command;
+mod excuse;
 mod read;
+mod spelling;
 mod user_rule;
 
+use crate::table::{Call, Tool};
 use crate::{Finding, Level, Rule};
+use command::Named;
 use model::text::one_line;
-use model::{Access, Places, Verdict};
+use model::{Access, Verdict, World};
 use user_rule::{Subject, UserRule};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,13 +76,17 @@ impl Policy {
         self.strictest(|subject| subject.matches_tool(tool)).filter(|finding| finding.verdict > Verdict::Pass)
     }
 
-    /// `spellings` are the ways in which the words after the program may be read.
-    pub(crate) fn entry_for_command(&self, program: &str, spellings: &[&[String]]) -> Option<Finding> {
-        self.strictest(|subject| spellings.iter().any(|words| subject.matches_command(program, words)))
+    pub(crate) fn entry_for_command(&self, tool: &Tool, call: &Call) -> Option<Finding> {
+        let matches = |rule: &&UserRule| {
+            rule.subject.words_for(call.program).map(|globs| Named::new(tool, globs)).is_some_and(|named| {
+                if rule.verdict == Verdict::Pass { excuse::covers(&named, call) } else { named.is_within(call) }
+            })
+        };
+        self.rules.iter().filter(matches).max_by_key(|rule| rule.verdict).map(UserRule::finding)
     }
 
-    pub(crate) fn entry_for_path(&self, access: &Access, places: &Places) -> Option<Finding> {
-        let matching = self.rules.iter().filter(|rule| rule.subject.matches_access(access, rule.verdict, places));
+    pub(crate) fn entry_for_path(&self, access: &Access, world: &dyn World) -> Option<Finding> {
+        let matching = self.rules.iter().filter(|rule| rule.subject.matches_access(access, rule.verdict, world));
         matching.max_by_key(|rule| rule.verdict).map(UserRule::finding)
     }
 

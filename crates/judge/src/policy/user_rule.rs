@@ -3,7 +3,7 @@
 use crate::{Finding, Rule};
 use model::paths::matches_glob;
 use model::text::one_line;
-use model::{Access, Action, Places, Verdict};
+use model::{Access, Action, Entry, Verdict, World};
 use std::path::Path;
 
 /// What the dialog says about a call that one of the user's rules holds.
@@ -27,7 +27,10 @@ pub(super) struct UserRule {
 #[derive(Debug)]
 pub(super) enum Subject {
     /// A glob for the program, and for each word that must follow it.
-    Command(Vec<String>),
+    Command {
+        program: String,
+        words: Vec<String>,
+    },
     /// A glob, in lower case.
     Tool(String),
     Path {
@@ -57,25 +60,29 @@ impl Subject {
         matches!(self, Self::Tool(glob) if fast_glob::glob_match(glob, tool.to_lowercase()))
     }
 
-    pub fn matches_command(&self, program: &str, words: &[String]) -> bool {
-        let Self::Command(globs) = self else { return false };
-        let mut given = [program].into_iter().chain(words.iter().map(String::as_str));
-        // A last `*` also matches no word at all, so that `terraform *` covers a bare `terraform`.
-        globs.iter().all(|glob| given.next().map_or(glob == "*", |word| matches_word(glob, word)))
+    /// The globs for the words after `program`, if this is a rule for it.
+    pub fn words_for(&self, program: &str) -> Option<&[String]> {
+        match self {
+            Self::Command { program: glob, words } if matches_word(glob, program) => Some(words),
+            _ => None,
+        }
     }
 
-    pub fn matches_access(&self, access: &Access, verdict: Verdict, places: &Places) -> bool {
+    pub fn matches_access(&self, access: &Access, verdict: Verdict, world: &dyn World) -> bool {
         let Self::Path { glob, on } = self else { return false };
         if *on == if access.action.changes() { On::Read } else { On::Write } {
             return false;
         }
-        let (root, glob) = match (glob.strip_prefix("~/"), glob.strip_prefix('/')) {
-            (Some(glob), _) => (places.home.as_deref(), glob),
-            (_, Some(glob)) => (Some(Path::new("/")), glob),
-            _ => (places.project.as_deref(), glob.as_str()),
+        let places = world.places();
+        let (roots, glob) = match (glob.strip_prefix("~/"), glob.strip_prefix('/')) {
+            (Some(glob), _) => ([places.home.as_deref(), None], glob),
+            (_, Some(glob)) => {
+                ([places.project.as_deref().filter(|_| means_project(glob, world)), Some(Path::new("/"))], glob)
+            }
+            _ => ([places.project.as_deref(), None], glob.as_str()),
         };
         let spelled = access.target.spelled();
-        let Some(path) = root.and_then(|root| spelled.strip_prefix(root).ok()) else { return false };
+        let Some(path) = roots.into_iter().find_map(|root| spelled.strip_prefix(root?).ok()) else { return false };
         let takes_folder = access.action == Action::MoveAway || (access.action == Action::Delete && access.recursive);
         // Deleting `db` deletes `db/migrations/**`. A `pass` for the latter says nothing about the former.
         let takes_match = takes_folder
@@ -87,8 +94,16 @@ impl Subject {
     }
 }
 
+/// In `.gitignore` and in Claude Code's permissions, a leading `/` is the project's root. But `/var/**` shouldn't
+/// catch a project's own `var`.
+fn means_project(glob: &str, world: &dyn World) -> bool {
+    let first = glob.split('/').next().unwrap_or(glob);
+    (first == glob || !first.contains(['*', '?', '[', '{']))
+        && world.entry(&Path::new("/").join(first)) == Entry::Missing
+}
+
 /// In a word, unlike in a path, `*` also matches `/`.
-fn matches_word(glob: &str, word: &str) -> bool {
+pub(super) fn matches_word(glob: &str, word: &str) -> bool {
     glob == word
         || (glob.contains(['*', '?', '[', '{'])
             && fast_glob::glob_match(glob.replace('/', "\0"), word.replace('/', "\0")))

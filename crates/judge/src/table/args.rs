@@ -17,6 +17,8 @@ pub(crate) struct Flag {
     /// Whether it comes before the first operand.
     pub is_leading: bool,
     pub value: Option<String>,
+    /// The position of its word, which the flags of a cluster share.
+    pub position: usize,
 }
 
 pub(crate) struct Operand {
@@ -50,32 +52,38 @@ impl Args {
                     None => (word, None),
                 };
                 follows_unlisted_flag = value.is_none() && !name.starts_with("--no-");
-                args.push_flag(name.to_owned(), value);
+                args.push_flag(name.to_owned(), value, position);
             } else {
-                args.read_cluster(tool, word, || words.next().map(|(_, value)| value.clone()));
+                args.read_cluster(tool, word, position, || words.next().map(|(_, value)| value.clone()));
             }
         }
         args
     }
 
-    fn read_cluster(&mut self, tool: &Tool, cluster: &str, next_word: impl FnOnce() -> Option<String>) {
+    fn read_cluster(
+        &mut self,
+        tool: &Tool,
+        cluster: &str,
+        position: usize,
+        next_word: impl FnOnce() -> Option<String>,
+    ) {
         for (index, letter) in cluster.char_indices().skip(1) {
             let name = format!("-{letter}");
             let attached = cluster.get(index + letter.len_utf8()..).filter(|rest| !rest.is_empty());
             let attached = attached
                 .map(|value| value.strip_prefix('=').filter(|rest| !rest.is_empty()).unwrap_or(value).to_owned());
             if self.takes_value(tool, &name) {
-                return self.push_flag(name, attached.or_else(next_word));
+                return self.push_flag(name, attached.or_else(next_word), position);
             }
             if self.takes_value(tool, &format!("{name}?")) {
-                return self.push_flag(name, attached);
+                return self.push_flag(name, attached, position);
             }
-            self.push_flag(name, None);
+            self.push_flag(name, None, position);
         }
     }
 
-    fn push_flag(&mut self, name: String, value: Option<String>) {
-        self.flags.push(Flag { name, is_leading: self.operands.is_empty(), value });
+    fn push_flag(&mut self, name: String, value: Option<String>, position: usize) {
+        self.flags.push(Flag { name, is_leading: self.operands.is_empty(), value, position });
     }
 
     fn takes_value(&self, tool: &Tool, flag: &str) -> bool {
@@ -99,6 +107,12 @@ impl Args {
                 (None, value) => !matches!(value, Some("false" | "none")),
             })
         })
+    }
+
+    /// The flag's value, or the operand after it if that may be one.
+    pub fn value_of<'a>(&'a self, flag: &'a Flag) -> Option<&'a str> {
+        let next = || self.operands.iter().find(|it| it.position == flag.position + 1 && it.may_be_value);
+        flag.value.as_deref().or_else(|| Some(&next()?.text))
     }
 
     pub fn values<'a>(&'a self, flags: &str) -> impl Iterator<Item = &'a str> {

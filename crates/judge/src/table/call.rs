@@ -6,8 +6,10 @@ use super::{Rule, Tool};
 use crate::marks::{self, UNKNOWN};
 use crate::paths::{Site, Zone};
 use crate::walk::{Host, Scope, Walker};
+use crate::{Policy, Preset};
 use model::paths::LastLink;
 use model::{Action, Category, Entry, Target, World};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 pub(crate) struct Call<'a, 'w> {
@@ -89,6 +91,16 @@ impl<'a, 'w> Call<'a, 'w> {
 
     pub fn env(&self, name: &str) -> Option<&str> {
         self.scope.exported(name)
+    }
+
+    /// The ids of the built-in rules, strict ones too, that the program would meet with these words.
+    pub fn rules_against(&self, words: &[String]) -> BTreeSet<&'static str> {
+        let policy = Policy::with_preset(Preset::Strict);
+        let mut walker = Walker::new(&policy, self.walker.world);
+        walker.history = self.walker.history.clone();
+        let output = walker.run_program(&[&[self.program.to_owned()], words].concat(), &self.scope, self.input);
+        walker.expose(&output);
+        walker.finish().objections().map(|(_, finding)| finding.rule.id).collect()
     }
 
     // Where it runs.

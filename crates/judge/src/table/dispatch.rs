@@ -47,7 +47,7 @@ fn program_name(name: &str) -> &str {
 
 impl Call<'_, '_> {
     fn judge(mut self, tool: Option<&'static Tool>) -> String {
-        self.apply_user_rules();
+        self.apply_user_rules(tool.unwrap_or(&Tool::CLI));
         match tool {
             Some(tool) => match tool.wraps.iter().find_map(|wrap| Some((wrap, self.wrapped_command(wrap)?))) {
                 Some((wrap, start)) => return self.unwrap(tool, wrap, start),
@@ -64,11 +64,8 @@ impl Call<'_, '_> {
         self.output
     }
 
-    fn apply_user_rules(&mut self) {
-        let policy = self.walker.policy;
-        // Without the flags before the first operand, which are the program's global ones.
-        let spellings = [self.words, self.words_from(0), &self.operands()];
-        match policy.entry_for_command(self.program, &spellings) {
+    fn apply_user_rules(&mut self, tool: &Tool) {
+        match self.walker.policy.entry_for_command(tool, self) {
             Some(finding) if finding.verdict == Verdict::Pass => self.scope.is_excused = true,
             Some(finding) => self.walker.add_finding(finding),
             None => {}
@@ -87,9 +84,10 @@ impl Call<'_, '_> {
 
     fn asks_for_help(&self, tool: &Tool) -> bool {
         let is_help = |flag: &Flag| flag.value.is_none() && listed(tool.help, &flag.name);
+        let runs_more = tool.lists_targets && self.operand(1).is_some();
         // As its own word, since the `h` in a cluster may belong to a value.
         self.args.flags.iter().any(|flag| is_help(flag) && self.words.iter().any(|word| word.ends_with(&flag.name)))
-            || (!tool.rules.is_empty() && tool.help == Tool::CLI.help && self.operand(0) == Some("help"))
+            || (!tool.rules.is_empty() && tool.help == Tool::CLI.help && self.operand(0) == Some("help") && !runs_more)
     }
 
     fn judge_by(&mut self, tool: &'static Tool) {

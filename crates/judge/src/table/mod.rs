@@ -7,6 +7,7 @@ pub(crate) mod pattern;
 mod rule;
 mod tool;
 
+pub(crate) use args::{Args, Flag, Operand};
 pub(crate) use call::Call;
 pub use rule::{Level, Rule};
 pub(crate) use tool::{Family, Flags, Tool, Wrap};

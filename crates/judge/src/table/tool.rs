@@ -21,6 +21,8 @@ pub(crate) struct Tool {
     pub leading_values: &'static str,
     /// Flags that take a value only under these first operands.
     pub verb_values: &'static [(&'static str, &'static str)],
+    /// Whether the operands are a list in any order, as make's targets are, with no verb before them.
+    pub lists_targets: bool,
     /// Flags that name the folder to run in.
     pub folder: &'static str,
     /// Flags that only print help.
@@ -76,6 +78,7 @@ impl Tool {
         values: "",
         leading_values: "",
         verb_values: &[],
+        lists_targets: false,
         folder: "",
         help: "--help -h --version",
         dry_run: "",

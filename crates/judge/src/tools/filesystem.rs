@@ -5,7 +5,7 @@ use crate::table::{Call, Family, Tool};
 use model::{Action, Entry};
 
 const fn utility(names: &'static str, values: &'static str, effects: fn(&mut Call)) -> Tool {
-    Tool { names, values, effects: Some(effects), ..Tool::UTILITY }
+    Tool { names, values, lists_targets: true, effects: Some(effects), ..Tool::UTILITY }
 }
 
 const COPY_VALUES: &str = "-t -S --target-directory --suffix";

@@ -93,6 +93,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "rails rake",
+            lists_targets: true,
             values: "-e --environment",
             dry_run: "-n -T --dry-run --tasks",
             reads: "about|routes|db:version|db:migrate:status",

@@ -218,6 +218,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "mvn mvnw",
+            lists_targets: true,
             flags: Flags::Words,
             values: "-pl -P -f -s -rf -l -projects -activate-profiles -resume-from",
             help: "-help -h",
@@ -230,6 +231,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "gradle gradlew sbt",
+            lists_targets: true,
             flags: Flags::Words,
             values: "-P -x -p -exclude-task -tests",
             help: "-help -h",
@@ -266,6 +268,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "make gmake",
+            lists_targets: true,
             values: "-C -f -I -o -W --directory --file",
             folder: "-C --directory",
             dry_run: "-n -q --dry-run --just-print --recon --question",
@@ -281,6 +284,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "task",
+            lists_targets: true,
             values: "-d -t -o -C -I --dir --taskfile --output",
             dry_run: "-n -l -a --dry --list --list-all --summary --status",
             rules: TASK_RULES,

@@ -15,25 +15,36 @@ const CHANGE: Rule = Rule {
 const REMOVAL: Rule = Rule { risk: Risk::High, ..CHANGE };
 
 /// Terragrunt puts `run-all`, `run` or `stack run` before Terraform's verbs.
+const APPLIES: &str = "apply|apply-all, run-all|run|graph apply, stack run apply";
+
+const DESTROYS: Rule = Rule {
+    id: "terraform.destroy",
+    verbs: "destroy|destroy-all, run-all|run|graph destroy, stack run destroy, backend delete",
+    why: "destroys real infrastructure",
+    instead: Some("terraform plan -destroy"),
+    holds: &[
+        "terraform destroy -target=aws_instance.web",
+        "terraform apply -destroy",
+        "terragrunt run-all destroy",
+        "terragrunt run --all -- apply -destroy",
+    ],
+    passes: &["terraform plan -destroy"],
+    ..REMOVAL
+};
+
 const TERRAFORM_RULES: &[Rule] = &[
     Rule {
         id: "terraform.apply",
-        verbs: "apply|apply-all, run-all|run|graph apply, stack run apply",
+        verbs: APPLIES,
+        when: Some(|call| !is_destroy_mode(call)),
         why: "changes real infrastructure",
         instead: Some("terraform plan"),
         holds: &["terraform -chdir=infra apply -auto-approve", "tofu apply plan.out", "terragrunt run --all -- apply"],
         passes: &["terraform plan -out apply", "terraform apply -help", "terragrunt run-all plan"],
         ..CHANGE
     },
-    Rule {
-        id: "terraform.destroy",
-        verbs: "destroy|destroy-all, run-all|run|graph destroy, stack run destroy, backend delete",
-        why: "destroys real infrastructure",
-        instead: Some("terraform plan -destroy"),
-        holds: &["terraform destroy -target=aws_instance.web", "terragrunt run-all destroy"],
-        passes: &["terraform plan -destroy"],
-        ..REMOVAL
-    },
+    DESTROYS,
+    Rule { verbs: APPLIES, when: Some(is_destroy_mode), ..DESTROYS },
     Rule {
         id: "terraform.state",
         when: Some(|call| {
@@ -225,6 +236,10 @@ const RUNS_PLAYBOOK: Rule = Rule {
     passes: &["ansible-playbook site.yml --syntax-check", "ansible all -m ping", "ansible web -a uptime"],
     ..Rule::HOLD
 };
+
+fn is_destroy_mode(call: &Call) -> bool {
+    call.has("-destroy") || call.after_dashes().iter().any(|word| listed("-destroy --destroy", word))
+}
 
 fn connects_locally(call: &Call) -> bool {
     call.has("-c=local --connection=local")

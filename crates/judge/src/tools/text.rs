@@ -4,7 +4,7 @@ use crate::marks::{self, UNKNOWN};
 use crate::table::{Call, Family, Tool};
 
 const fn filter(names: &'static str, values: &'static str, effects: fn(&mut Call)) -> Tool {
-    Tool { names, values, reads: "..", effects: Some(effects), ..Tool::UTILITY }
+    Tool { names, values, lists_targets: true, reads: "..", effects: Some(effects), ..Tool::UTILITY }
 }
 
 pub(super) const FAMILY: Family = Family {

@@ -39,7 +39,7 @@ pub(crate) struct Walker<'w> {
     depth: u8,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct History {
     /// Each checkout in which a branch was switched to, with that branch, if it is known.
     pub branches: Vec<(PathBuf, Option<String>)>,

@@ -96,7 +96,7 @@ impl Walker<'_> {
         let target = Site::new(self.world, scope.host).locate(&scope.absolute(word), last_link);
         let access = Access { action, target, recursive };
         let mut scope = scope.clone();
-        match self.policy.entry_for_path(&access, self.world.places()).filter(|_| scope.host == Host::Local) {
+        match self.policy.entry_for_path(&access, self.world).filter(|_| scope.host == Host::Local) {
             Some(finding) if finding.verdict == Verdict::Pass => scope.is_excused = true,
             Some(finding) => self.add_finding(finding),
             None => {}
