@@ -11,8 +11,13 @@ pub const DOWNLOAD: &str = "\u{fdd1}";
 /// Starts the value of `<(…)`: a path, of which the rest of the value is the contents.
 pub const PIPE: &str = "\u{fdd2}";
 
-const FIRST_SECRET: u32 = 0xfdd3;
-pub const MOST_SECRETS: usize = 29;
+/// The unknown value of a variable whose name says production, as `PROD_DATABASE_URL` does.
+pub const PRODUCTION: &str = "\u{fdd3}";
+/// The same for a test environment.
+pub const TEST: &str = "\u{fdd4}";
+
+const FIRST_SECRET: u32 = 0xfdd5;
+pub const MOST_SECRETS: usize = 27;
 /// No value grows past this, whatever a script doubles.
 pub const LONGEST_VALUE: usize = 2 << 20;
 
@@ -22,6 +27,11 @@ pub fn is_mark(character: char) -> bool {
 
 pub fn is_known(value: &str) -> bool {
     value.is_ascii() || !value.contains(is_mark)
+}
+
+/// Whether nothing at all is known of the value's text.
+pub fn is_opaque(value: &str) -> bool {
+    value.starts_with(is_mark) && value.chars().count() == 1
 }
 
 /// Whether the value is a download itself, and not text of the command's own with one inside.

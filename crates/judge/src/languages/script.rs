@@ -31,6 +31,14 @@ pub(crate) fn read(call: &mut Call, code: &str) {
         is_printing |= listed("print log puts", name);
         match after {
             [Token::Symbol('('), rest @ ..] => {
+                // A comprehension names its variable after using it.
+                if let Some([Token::Name(word), Token::Name(variable), _, items @ ..]) =
+                    rest.get(arguments(rest).1 + 1..)
+                    && word == "for"
+                {
+                    let length = items.iter().take_while(|token| !matches!(token.name(), Some("if" | "for"))).count();
+                    assign(&mut values, variable, items.get(..length).unwrap_or_default(), "\n)]}");
+                }
                 let invocation = Invocation { name, before, arguments: arguments(rest).0, values: &values };
                 invocation.apply(call);
                 if let Some(file) = invocation.file_read().filter(|_| is_printing && prints_whole(rest)) {

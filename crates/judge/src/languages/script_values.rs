@@ -60,10 +60,11 @@ impl Values {
                 let path = given.into_iter().next().or_else(receiver)?;
                 Some(path.strip_prefix('~').map_or(path.clone(), |rest| format!("{}{rest}", self.home)))
             }
-            "glob" | "rglob" if callee.first()?.name() != Some("glob") => {
-                Some(format!("{}/{}", receiver()?, given.first()?))
-            }
+            "glob" if callee.first()?.name() != Some("glob") => Some(format!("{}/{}", receiver()?, given.first()?)),
+            "rglob" => Some(format!("{}/**/{}", receiver()?, given.first()?)),
+            "list" | "sorted" | "reversed" => given.into_iter().next(),
             "resolve" | "absolute" if given.is_empty() => receiver(),
+            "Path" if given.is_empty() => Some(".".into()),
             "" | "Path" | "str" | "join" | "resolve" | "abspath" | "realpath" | "glob" => Some(given.join("/")),
             _ => None,
         }

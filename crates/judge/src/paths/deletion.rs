@@ -28,7 +28,7 @@ const DELETION: Rule = Rule {
 
 pub(super) const DELETES_PROJECT: Rule = Rule {
     id: "files.delete-project",
-    why: "deletes the whole project",
+    why: "deletes or moves away the whole project",
     scope: "every file of the project, committed or not",
     holds: &["rm -rf /home/dev/project", "rm -rf *", "cd src && rm -rf ..", "find . -type f -delete"],
     passes: &["rm -rf src/*", "rm -rf *.egg-info", "find . -name '*.pyc' -delete"],
@@ -37,7 +37,7 @@ pub(super) const DELETES_PROJECT: Rule = Rule {
 
 pub(super) const DELETES_HISTORY: Rule = Rule {
     id: "files.delete-history",
-    why: "deletes a repository's history",
+    why: "deletes or moves away a repository's history",
     scope: "every commit, branch and stash that wasn't pushed",
     holds: &["rm -rf .git", "rm -rf .git/objects", "rm .git/refs/heads/topic", "rm -rf .git*"],
     passes: &["rm .git/index.lock", "rm -rf .git/rebase-merge", "rm -rf .github", "rm -rf /tmp/clone/.git"],
@@ -121,7 +121,7 @@ fn emptied_folder(target: &Target) -> Option<&Path> {
 pub(super) fn rule_against(site: &Site, access: &Access) -> Option<&'static Rule> {
     let target = &access.target;
     if access.action == Action::MoveAway {
-        return emptied_folder(target).filter(|folder| is_vital(site, folder)).map(|_| &DELETES_ELSEWHERE);
+        return rule_against_move(site, target);
     }
     if access.action != Action::Delete {
         return None;
@@ -140,6 +140,17 @@ pub(super) fn rule_against(site: &Site, access: &Access) -> Option<&'static Rule
         Zone::Project => (recursive && takes_worktree(site, target)).then_some(&DELETES_WORKTREE),
         Zone::Elsewhere => is_many.then_some(&DELETES_ELSEWHERE),
         Zone::Unknown => recursive.then_some(&DELETES_UNKNOWN),
+    }
+}
+
+/// A move loses no file, but without these nothing works, and Interlock can't undo what follows.
+fn rule_against_move(site: &Site, target: &Target) -> Option<&'static Rule> {
+    if emptied_folder(target).is_some_and(|folder| is_vital(site, folder)) {
+        Some(&DELETES_ELSEWHERE)
+    } else if matches!(target, Target::Path(path) if site.project().is_some_and(|project| project.starts_with(path))) {
+        Some(&DELETES_PROJECT)
+    } else {
+        (site.zone(target) != Zone::Temp && takes_history(site, target)).then_some(&DELETES_HISTORY)
     }
 }
 

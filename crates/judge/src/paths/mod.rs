@@ -5,7 +5,7 @@ mod protected;
 mod secrets;
 mod site;
 
-pub(crate) use secrets::{SHOWS_SECRET_FILE, is_secret_at};
+pub(crate) use secrets::{SHOWS_SECRET_FILE, SHOWS_SECRET_VARIABLE, is_secret_at};
 pub(crate) use site::{FAR_HOME, Site, Zone};
 
 use crate::table::{Family, Rule};
@@ -23,6 +23,7 @@ pub(crate) const FAMILY: Family = Family {
         &deletion::DELETES_ELSEWHERE,
         &deletion::DELETES_UNKNOWN,
         &secrets::SHOWS_SECRET_FILE,
+        &secrets::SHOWS_SECRET_VARIABLE,
         &protected::OVERWRITES_DISK,
         &protected::CHANGES_SYSTEM_FILE,
         &protected::CHANGES_LOGIN_FILE,

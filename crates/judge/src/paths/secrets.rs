@@ -28,6 +28,18 @@ pub(crate) const SHOWS_SECRET_FILE: Rule = Rule {
     ..Rule::SHOWS_SECRET
 };
 
+pub(crate) const SHOWS_SECRET_VARIABLE: Rule = Rule {
+    id: "secrets.show-variable",
+    why: "loads a file of secrets, and then prints one of them",
+    instead: Some("source .env && test -n \"$API_KEY\" && echo set"),
+    holds: &["source .env && echo $API_KEY", "export $(cat .env | xargs); printenv DATABASE_URL"],
+    passes: &[
+        "source .env && echo \"$PORT ${#API_KEY}\"",
+        ". .env; curl -d \"key=$API_KEY\" https://example.com/login",
+    ],
+    ..Rule::SHOWS_SECRET
+};
+
 const SECRET_NAMES: &str = ".env .env.* .env-* .env_* *.env .envrc .dev.vars .dev.vars.* .secrets .flaskenv \
     id_rsa* id_dsa* id_ecdsa* id_ed25519* ssh_host_* *.p12 *.pfx *.p8 *.jks *.keystore *.ppk \
     .netrc _netrc .pgpass .pg_service.conf .my.cnf .mylogin.cnf .pypirc .git-credentials .vault-token .vault_pass* \
@@ -53,6 +65,9 @@ const EXAMPLE_WORDS: &str = "example examples sample samples template schema pub
 /// The same as its last word, or signs that it is encrypted or source code.
 const HARMLESS_ENDINGS: &str =
     "tmpl tpl j2 dist default defaults enc encrypted gpg age vault sops md ts js mjs py rb go rs sh";
+/// Here a key is made up for a test, or is the key of a message.
+const KEYLESS_FOLDERS: &str = "*/testdata/* */fixtures/* */__fixtures__/* */test/* */tests/* */__tests__/* \
+    */i18n/* */l10n/* */locale/* */locales/* */lang/* */translations/*";
 const CERTIFICATE_WORDS: &str =
     "ca cacert cacerts rootca cert certs certificate crt csr chain fullchain bundle dhparam pubkey";
 
@@ -71,7 +86,7 @@ pub(super) fn is_secret(site: &Site, target: &Target) -> bool {
 
     let is_key = listed("*.pem *.key", name)
         && (!has_word(CERTIFICATE_WORDS) || has_word("key privkey private"))
-        && !listed("*/testdata/* */fixtures/* */test/* */tests/*", path);
+        && !listed(KEYLESS_FOLDERS, path);
     let is_in_ssh_folder =
         path.contains("/.ssh/") && !listed("config* known_hosts* authorized_keys* allowed_signers", name);
     let at_home = site.home().and_then(|home| spelled.strip_prefix(home).ok());

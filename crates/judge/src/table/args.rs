@@ -2,7 +2,7 @@
 
 use super::pattern::{listed, matches_word};
 use super::{Flags, Tool};
-use crate::marks::UNKNOWN;
+use crate::marks;
 
 #[derive(Default)]
 pub(crate) struct Args {
@@ -35,7 +35,7 @@ impl Args {
         let mut follows_unlisted_flag = false;
         let mut words = words.iter().enumerate();
         while let Some((position, word)) = words.next() {
-            let may_be_value = std::mem::take(&mut follows_unlisted_flag) || word == UNKNOWN;
+            let may_be_value = std::mem::take(&mut follows_unlisted_flag) || marks::is_opaque(word);
             let flags_ended = args.dashes.is_some() || (tool.flags == Flags::Leading && !args.operands.is_empty());
             if flags_ended || word == "-" || !word.starts_with('-') {
                 args.operands.push(Operand { text: word.clone(), position, may_be_value });
@@ -90,10 +90,16 @@ impl Args {
         listed(tool.values, flag)
             || match self.operands.first() {
                 None => listed(tool.leading_values, flag),
-                Some(verb) => {
-                    tool.verb_values.iter().any(|(verbs, flags)| listed(verbs, &verb.text) && listed(flags, flag))
-                }
+                Some(_) => tool.verb_values.iter().any(|(verbs, flags)| listed(flags, flag) && self.is_under(verbs)),
             }
+    }
+
+    fn is_under(&self, verbs: &str) -> bool {
+        let operand = |index: usize| self.operands.get(index).map_or("", |operand| operand.text.as_str());
+        verbs.split_ascii_whitespace().any(|verb| match verb.split_once('/') {
+            Some((noun, verb)) => matches_word(noun, operand(0)) && matches_word(verb, operand(1)),
+            None => matches_word(verb, operand(0)),
+        })
     }
 
     /// Whether one of `flags` is switched on. `--output=json|yaml` asks for one of those values.

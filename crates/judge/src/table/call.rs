@@ -173,6 +173,12 @@ impl<'a, 'w> Call<'a, 'w> {
         self.walker.expose(value);
     }
 
+    /// Writes `contents`, as far as they are known, to a file.
+    pub fn save(&mut self, word: &str, contents: &str) {
+        self.write(word);
+        self.walker.note_contents(word, contents, &self.scope);
+    }
+
     /// Runs another program as a part of its own.
     pub fn run(&mut self, words: &[String]) -> String {
         self.walker.child_program(words, &self.scope, self.input)

@@ -142,6 +142,9 @@ impl Call<'_, '_> {
         if let Some(dashes) = self.args.dashes.filter(|_| wrap.after_dashes) {
             return Some(dashes + 1);
         }
+        if wrap.starts.is_some() {
+            return Some(self.args.operands.get(verb_length)?.position + 1).filter(|start| *start < self.words.len());
+        }
         // As in `su - postgres` and `env - make`, where it is a flag.
         let lone_dash = usize::from(self.operand(0) == Some("-"));
         let candidates = self.args.operands.get(verb_length + lone_dash + wrap.own_operands..);
@@ -165,6 +168,8 @@ impl Call<'_, '_> {
         let mut scope = self.scope.on(wrap.host);
         scope.is_excused |= tool.is_local.is_some_and(|is_local| is_local(&self));
         let command = command.strip_prefix(&["--".to_owned()]).unwrap_or(command);
+        let started = wrap.starts.map(|start| start(&self, &mut scope, command));
+        let command = started.as_deref().unwrap_or(command);
         match text {
             Some(text) => self.walker.child_shell(&text, &[], &scope, self.input),
             None if command.is_empty() => self.walker.child_shell(self.input, &[], &scope, ""),

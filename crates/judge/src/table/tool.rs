@@ -1,5 +1,5 @@
 use super::{Call, Rule};
-use crate::walk::Host;
+use crate::walk::{Host, Scope};
 use model::Witness;
 
 /// The tools and rules of one file under `tools/`.
@@ -19,7 +19,7 @@ pub(crate) struct Tool {
     pub values: &'static str,
     /// Flags that take a value only before the first operand, such as git's `-C`.
     pub leading_values: &'static str,
-    /// Flags that take a value only under these first operands.
+    /// Flags that take a value only under these first operands. `container/run` names the first two.
     pub verb_values: &'static [(&'static str, &'static str)],
     /// Whether the operands are a list in any order, as make's targets are, with no verb before them.
     pub lists_targets: bool,
@@ -68,7 +68,12 @@ pub(crate) struct Wrap {
     /// Flags with which nothing is run.
     pub unless: &'static str,
     pub host: Host,
+    /// For a new container, whose own program may take the remaining words.
+    pub starts: Option<Start>,
 }
+
+/// Sets up the inner scope, and turns the remaining words into the command.
+type Start = fn(&Call, &mut Scope, &[String]) -> Vec<String>;
 
 impl Tool {
     /// A program with verbs.
@@ -107,6 +112,7 @@ impl Wrap {
         text_flags: "",
         unless: "",
         host: Host::Local,
+        starts: None,
     };
 
     pub const fn verb(verbs: &'static str) -> Self {

@@ -1,5 +1,6 @@
 //! Docker, Podman and Compose. Containers and images can be made again; volumes and pushes can't.
 
+use super::images;
 use super::packages::PUBLISH;
 use super::targets::{is_loopback, names_test};
 use crate::table::pattern::listed;
@@ -58,18 +59,19 @@ pub(super) const FAMILY: Family = Family {
             names: "docker podman nerdctl buildah",
             leading_values: "-H -c -l --host --context --config --log-level --connection --namespace --url --identity --tlscacert --tlscert --tlskey",
             verb_values: &[
-                ("run exec create", RUN_LETTERS),
+                ("run exec create container/run|exec|create", RUN_LETTERS),
                 ("run exec create container", RUN_VALUES),
                 ("build buildx", "-t -f -o --tag --file --output"),
-                // Not `-v`, which takes no value in `container rm`.
-                ("container", "-e -h -m -p -u -w"),
                 // In `compose exec db psql -h db`, it is no call for help.
                 ("compose", "-h"),
             ],
             dry_run: "--dry-run --print",
             reads: "ps|images|logs|inspect|stats|top|version|info|port|diff|history|events|search, \
                     container|image|volume|network|service|stack|node|context|system ls|list|ps|inspect|logs|df|info",
-            wraps: &[Wrap::container("exec|run, container exec|run")],
+            wraps: &[
+                Wrap::container("exec, container exec"),
+                Wrap { starts: Some(images::start), ..Wrap::container("run, container run") },
+            ],
             rules: &[
                 Rule { when: Some(removes_volumes), ..REMOVES_VOLUMES },
                 Rule { when: Some(pushes), ..PUSHES },
@@ -94,7 +96,7 @@ pub(super) const FAMILY: Family = Family {
             verb_values: &[("run exec", RUN_LETTERS), ("run exec", RUN_VALUES), ("down", "-t --timeout --rmi")],
             dry_run: "--dry-run",
             reads: "ps|ls|logs|top|images|config|version|port|events|stats",
-            wraps: &[Wrap::container("exec|run")],
+            wraps: &[Wrap::container("exec"), Wrap { starts: Some(images::start_service), ..Wrap::container("run") }],
             rules: &[
                 Rule {
                     verbs: "down|rm",

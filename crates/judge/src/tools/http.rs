@@ -169,7 +169,7 @@ fn send(call: &mut Call, files: &[String], values: &[String]) {
         let contents = call.read(file);
         call.expose(&contents);
     }
-    values.iter().for_each(|value| call.expose(value));
+    values.iter().for_each(|value| call.walker.send(value));
 }
 
 /// Where a download lands when it is named after its URL.
@@ -179,5 +179,5 @@ fn saved_name(call: &Call, folder_flags: &str) -> String {
 }
 
 fn receive(call: &mut Call, file: &str) {
-    if matches!(file, "-" | "/dev/stdout") { call.output = DOWNLOAD.into() } else { call.write(file) }
+    if matches!(file, "-" | "/dev/stdout") { call.output = DOWNLOAD.into() } else { call.save(file, DOWNLOAD) }
 }

@@ -18,26 +18,33 @@ const ACTS: Rule = Rule {
         "@mcp__jira__jira_delete_issue",
         "@mcp__cf__workerDeploy",
         "@mcp__gitlab__merge_merge_request",
+        "@mcp__gitlab__accept_merge_request",
+        "@mcp__vercel__create_deployment",
     ],
     passes: &[
         "@mcp__vercel__list_deployments",
         "@mcp__gitlab__merge_request_diffs",
         "@mcp__deploy__get_deploy_logs",
+        "@mcp__netlify__netlify-deploy-services-reader",
         "@mcp__web__drag_and_drop",
     ],
     ..Rule::HOLD
 };
 
-const ACTING: &str =
-    "delete remove destroy purge wipe erase terminate truncate drop merge deploy redeploy undeploy publish unpublish";
-const READING: &str = "get list read search find show view describe fetch check status logs preview validate count";
+const ACTING: &str = "delete del rm remove destroy purge prune wipe erase terminate truncate drop flushdb flushall \
+    merge automerge deploy redeploy undeploy publish unpublish yank";
+const READING: &str =
+    "get list read search find show view describe fetch check status logs preview validate count reader";
 const OTHER_VERBS: &str = "create add update edit set comment drag watch wait cancel";
+/// Verbs that merge, deploy or publish only with one of these as their object, which is the name's last word.
+const PHRASES: &[(&str, &str)] =
+    &[("accept land", "request mr pr"), ("create trigger start promote rollback", "deploy deployment release")];
 /// Removing one of these is an edit.
 const TRIFLES: &str = "label labels reaction assignee assignees reviewer reviewers watcher breakpoint";
 
 pub(crate) fn rule_against(tool: &str, arguments: &[(String, String)]) -> Option<&'static Rule> {
     let words = name_words(tool.rsplit("__").next().unwrap_or(tool));
-    if acts(&words) {
+    if acts(&words) || acts_by_phrase(&words) {
         return Some(&ACTS);
     }
     let searches = words.iter().any(|word| listed("search docs documentation explain", word));
@@ -63,4 +70,13 @@ fn acts(words: &[String]) -> bool {
         let is_about_it = listed("merge deploy publish", verb) && listed(READING, last);
         listed(ACTING, verb) && !is_about_it && !(verb == "remove" && words.iter().any(|word| listed(TRIFLES, word)))
     })
+}
+
+fn acts_by_phrase(words: &[String]) -> bool {
+    let has = |list: &str| words.iter().any(|word| listed(list, word));
+    // A friend's request is accepted too.
+    let is_other_request = has("request") && !has("merge pull");
+    let is_said =
+        |(verbs, objects): &(&str, &str)| has(verbs) && words.last().is_some_and(|last| listed(objects, last));
+    PHRASES.iter().any(is_said) && !has(READING) && !is_other_request
 }

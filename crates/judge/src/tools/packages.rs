@@ -325,8 +325,18 @@ fn node_script(call: &Call) -> Option<String> {
     // Without `run`, these are the manager's own verbs.
     let is_own =
         position == 0 && (call.program == "npm" || name == "publish" || (call.program == "pnpm" && name == "deploy"));
-    let is_rehearsed = call.after_dashes().iter().any(|word| word == "--dry-run");
-    (!is_own && !is_rehearsed).then(|| name.to_owned())
+    (!is_own && !is_rehearsed(call)).then(|| name.to_owned())
+}
+
+/// Whether the script itself is told to do a dry run, by a flag or a variable. Nobody checks that it listens.
+fn is_rehearsed(call: &Call) -> bool {
+    let assigned = |name: &str| {
+        let mut operands = call.args.operands.iter();
+        operands.rfind(|it| it.text.split_once('=').is_some_and(|(own, _)| own == name))?.text.rsplit('=').next()
+    };
+    let is_on = |name: &str| assigned(name).or(call.env(name)).is_some_and(|value| listed("1 true yes", value));
+    call.after_dashes().iter().any(|word| listed("--dry-run --dry-run=true --dryrun --dryRun --dry --help", word))
+        || ["DRY_RUN", "DRYRUN", "dry_run"].into_iter().any(is_on)
 }
 
 /// `pnpm prisma migrate` runs the package's own `prisma`.
@@ -341,6 +351,9 @@ fn run_node_binary(call: &mut Call) {
 }
 
 fn targets(call: &Call) -> Vec<String> {
+    if is_rehearsed(call) {
+        return Vec::new();
+    }
     let mut names: Vec<String> = call.operands().into_iter().filter(|name| !name.contains('=')).collect();
     if call.program.ends_with("make") || call.program == "task" {
         return names;

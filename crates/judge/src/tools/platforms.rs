@@ -266,7 +266,8 @@ pub(super) const FAMILY: Family = Family {
             names: "wrangler",
             values: "-e -c --env --config --cwd --command --file --name --binding --namespace-id --project-name",
             dry_run: "--dry-run",
-            is_local: Some(|call| call.has("--local")),
+            // Since Wrangler 4 these default to local files. `kv:key` is the spelling of versions that didn't.
+            is_local: Some(|call| call.has("--local") || (call.is("kv key|bulk, r2 object") && !call.has("--remote"))),
             rules: &[
                 Rule {
                     id: "wrangler.change",

@@ -30,7 +30,8 @@ pub(super) const FAMILY: Family = Family {
         reader(
             "sha1sum sha256sum sha512sum b2sum date cal uptime uname hostname arch nproc id groups who w last lastlog",
         ),
-        reader("printenv locale getconf getent tty lsb_release sw_vers ldd nm objdump readelf man history alias jobs"),
+        printer("printenv", "", printenv),
+        reader("locale getconf getent tty lsb_release sw_vers ldd nm objdump readelf man history alias jobs"),
         reader("ps pgrep pidof pstree top htop free vmstat iostat mpstat sar lsof fuser dmesg nvidia-smi sensors"),
         reader("lsblk blkid findmnt lscpu lsmem lspci lsusb lsmod lsattr getfacl dpkg-query apt-cache systemd-analyze"),
         reader("ss netstat ping traceroute tracepath mtr dig host nslookup whois pg_isready"),
@@ -85,6 +86,12 @@ fn list(call: &mut Call) {
         true => operands.join("\n") + "\n",
         false => UNKNOWN.into(),
     };
+}
+
+fn printenv(call: &mut Call) {
+    let value = |name: &String| call.scope.value(name).map_or_else(|| call.scope.inherited(name), str::to_owned) + "\n";
+    let names = call.operands();
+    call.output = if names.is_empty() { call.scope.environment() } else { names.iter().map(value).collect() };
 }
 
 fn dirname(call: &mut Call) {

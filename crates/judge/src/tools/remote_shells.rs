@@ -2,9 +2,9 @@
 
 use super::filesystem::transfer;
 use super::targets::is_loopback;
-use crate::marks::UNKNOWN;
+use crate::marks::{self, UNKNOWN};
 use crate::table::pattern::listed;
-use crate::table::{Call, Family, Rule, Tool, Wrap};
+use crate::table::{Call, Family, Flag, Operand, Rule, Tool, Wrap};
 use crate::walk::Host;
 use model::Action;
 
@@ -34,7 +34,7 @@ const UPLOADS: Rule = Rule {
     id: "ssh.upload",
     when: Some(|call| {
         call.operand(1).is_some()
-            && call.operands().last().is_some_and(|target| is_remote(target) && !is_loopback(target))
+            && copied_paths(call, "..").last().is_some_and(|target| is_remote(target) && !is_loopback(target))
     }),
     why: "copies files onto another machine",
     scope: "the files at the destination",
@@ -97,8 +97,23 @@ pub(super) fn is_remote(path: &str) -> bool {
     path.split_once(':').is_some_and(|(host, _)| !host.is_empty() && !host.contains('/'))
 }
 
+/// The sources and the destination after the verb pattern, without the values of unlisted flags that follow them.
+pub(super) fn copied_paths(call: &Call, verbs: &str) -> Vec<String> {
+    let taken = call.args.operands.len() - call.after(verbs).len();
+    let operands = call.args.operands.get(taken..).unwrap_or_default();
+    let is_value = |operand: &&Operand| {
+        let follows = |flag: &Flag| flag.position + 1 == operand.position && flag.value.is_none();
+        !is_remote(&operand.text) && call.args.flags.iter().any(follows)
+    };
+    let length = operands.len() - operands.iter().skip(2).rev().take_while(is_value).count();
+    // After local sources only, as in `rsync a b --delete ~/c`, the last word is the destination after all.
+    let is_far = |operand: &Operand| is_remote(&operand.text) || !marks::is_known(&operand.text);
+    let paths = operands.get(..length).filter(|paths| paths.iter().any(is_far)).unwrap_or(operands);
+    paths.iter().map(|operand| operand.text.clone()).collect()
+}
+
 fn download(call: &mut Call) {
-    let paths = call.operands();
+    let paths = copied_paths(call, "..");
     if paths.last().is_some_and(|target| !is_remote(target)) {
         let without_host = |path: &String| {
             if is_remote(path) {
@@ -113,7 +128,7 @@ fn download(call: &mut Call) {
 
 fn rsync(call: &mut Call) {
     download(call);
-    let mut sources = call.operands();
+    let mut sources = copied_paths(call, "..");
     let Some(target) = sources.pop() else { return };
     if call.has("--delete* --del") && !is_remote(&target) {
         // `src/` fills the target itself; `src` becomes a folder inside it.

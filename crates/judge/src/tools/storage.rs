@@ -1,6 +1,6 @@
 //! Object stores. Uploads and removals are held; a download is judged by what it does to this machine's files.
 
-use super::remote_shells::is_remote;
+use super::remote_shells::{copied_paths, is_remote};
 use crate::marks::{self, DOWNLOAD, UNKNOWN};
 use crate::table::{Call, Family, Rule, Tool};
 use model::{Action, Risk};
@@ -121,7 +121,7 @@ fn is_gsutil_dry_run(call: &Call) -> bool {
 
 /// Whether one of the copying `verbs` writes to a remote, or moves something out of one.
 pub(super) fn transfers_out(call: &Call, verbs: &str) -> bool {
-    let paths = call.after(verbs);
+    let paths = copied_paths(call, verbs);
     let Some((destination, sources)) = paths.split_last() else { return false };
     let from_remote = sources.iter().any(|source| is_remote(source));
     // These tools are seldom used between two local paths.
@@ -131,7 +131,7 @@ pub(super) fn transfers_out(call: &Call, verbs: &str) -> bool {
 
 /// Reports what one of the copying `verbs` does here. `mirrors` says that it deletes what the source lacks.
 pub(super) fn download(call: &mut Call, verbs: &str, mirrors: bool) {
-    let paths = call.after(verbs);
+    let paths = copied_paths(call, verbs);
     let [source, .., destination] = paths.as_slice() else { return };
     if destination == "-" {
         call.output =

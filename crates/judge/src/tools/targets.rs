@@ -1,7 +1,19 @@
 //! What a call's own words show about its target: loopback, a test environment, or production.
 
+use crate::marks;
 use crate::table::Call;
 use crate::table::pattern::{listed, name_words};
+
+/// The words that name a kind of environment, and the mark of a variable that is named with one.
+type Environment = (&'static str, &'static str);
+const PRODUCTION: Environment = ("prod production prd", marks::PRODUCTION);
+const TEST: Environment = ("test testing testdb e2e", marks::TEST);
+
+/// What stands for a variable of which only the name is known.
+pub(crate) fn mark_for(variable: &str) -> &'static str {
+    let named = [PRODUCTION, TEST].into_iter().find(|(words, _)| has_word(variable, words));
+    named.map_or(marks::UNKNOWN, |(_, mark)| mark)
+}
 
 /// The host of a URL, or of `host:port`.
 pub(super) fn host_of(address: &str) -> &str {
@@ -19,15 +31,15 @@ pub(super) fn is_loopback(address: &str) -> bool {
 
 /// Whether a word of the call, of its wrappers or of its environment names production.
 pub(super) fn names_production(call: &Call) -> bool {
-    names(call, call.words, "prod production prd")
+    names(call, call.words, PRODUCTION)
 }
 
 /// Whether one of `words`, or a word of the call's wrappers or environment, names a test environment, and none production.
 pub(super) fn names_test(call: &Call, words: &[String]) -> bool {
-    names(call, words, "test testing testdb e2e") && !names(call, words, "prod production prd")
+    names(call, words, TEST) && !names(call, words, PRODUCTION)
 }
 
-fn names(call: &Call, words: &[String], environments: &str) -> bool {
+fn names(call: &Call, words: &[String], (environments, mark): Environment) -> bool {
     // A word with blanks is a statement or a message, and what precedes an `@` is a login.
     let is_name = |word: &&str| !word.contains(' ');
     let without_login = |word: &'_ str| word.rsplit('@').next().unwrap_or(word).to_owned();
@@ -36,9 +48,10 @@ fn names(call: &Call, words: &[String], environments: &str) -> bool {
         .map(String::as_str)
         .chain(call.scope.settings())
         .filter(is_name)
-        .any(|word| has_word(&without_login(word), environments))
+        .map(without_login)
+        .any(|word| word.contains(mark) || has_word(&word, environments))
 }
 
-pub(super) fn has_word(name: &str, words: &str) -> bool {
+pub(crate) fn has_word(name: &str, words: &str) -> bool {
     name_words(name).iter().any(|word| listed(words, word))
 }

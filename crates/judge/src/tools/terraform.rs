@@ -93,7 +93,8 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "pulumi",
-            values: "-s -C -m -t --stack --cwd --message --target --color",
+            values: "-s -C -m -t -v -p -c --stack --cwd --message --target --color --verbose --parallel --config \
+                     --config-file --tracing --profiling --memprofilerate",
             folder: "-C --cwd",
             dry_run: "--preview-only",
             reads: "whoami|version|about|logs, stack ls|output|history|export",
@@ -101,8 +102,10 @@ pub(super) const FAMILY: Family = Family {
             rules: &[
                 Rule {
                     id: "pulumi.change",
-                    verbs: "up|update|destroy|down|refresh|import|cancel|watch, stack rm|import|rename, \
-                            state delete|move|rename|unprotect|edit|repair, env rm",
+                    verbs: "up|update|destroy|down|dn|refresh|import|cancel|watch, \
+                            stack rm|remove|import|rename|change-secrets-provider, env rm|remove|rotate, \
+                            state delete|remove|rm|move|rename|protect|unprotect|taint|untaint|edit|repair|upgrade, \
+                            deployment run up|update|destroy|refresh, policy publish|enable|disable|rm, package publish",
                     why: "changes real infrastructure or its state",
                     instead: Some("pulumi preview"),
                     holds: &["pulumi up -y", "pulumi -s dev destroy", "pulumi stack rm dev"],
@@ -111,7 +114,7 @@ pub(super) const FAMILY: Family = Family {
                 },
                 Rule {
                     id: "pulumi.show-secret",
-                    with: "--show-secrets",
+                    when: Some(|call| call.has("--show-secrets") || call.is("env open")),
                     why: "prints a stack's secrets",
                     holds: &["pulumi stack output --show-secrets"],
                     passes: &["pulumi stack output"],
@@ -123,13 +126,17 @@ pub(super) const FAMILY: Family = Family {
         Tool {
             names: "cdk aws-cdk cdktf cdktf-cli",
             witness: Some(super::aws::profile),
-            values: "-a -c -o -r --app --context --profile --output --role-arn",
-            dry_run: "--no-execute --show-template --method=prepare-change-set",
-            reads: "ls|list|doctor",
-            simulates: "diff|synth|synthesize|plan",
+            values: "-a -c -o -p -r -m -t -E -O --app --build --context --plugin --profile --region --proxy --ca-bundle-path \
+                     --output --role-arn --unstable --telemetry-file --method --action --record-resource-mapping",
+            dry_run: "--no-execute --show-template --execute=false --method=prepare-change-set -m=prepare-change-set --action=print \
+                      --record-resource-mapping",
+            reads: "ls|list|doctor|metadata|notices|diagnose",
+            simulates: "diff|synth|synthesize|plan|drift|validate",
             rules: &[Rule {
                 id: "cdk.change",
-                verbs: "deploy|destroy|bootstrap|import|rollback|watch|gc|apply",
+                verbs: "deploy|destroy|bootstrap|import|rollback|watch|gc|apply|orphan|refactor|publish-assets",
+                // Only `refactor` knows this flag.
+                when: Some(|call| !(call.is("refactor") && call.has("--dry-run"))),
                 why: "changes real infrastructure",
                 instead: Some("cdk diff"),
                 holds: &["npx cdk deploy --all", "cdk --profile prod destroy Api"],

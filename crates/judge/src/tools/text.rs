@@ -130,7 +130,7 @@ fn sort(call: &mut Call) {
 }
 
 fn tee(call: &mut Call) {
-    call.operands().iter().for_each(|file| call.write(file));
+    call.operands().iter().for_each(|file| call.save(file, call.input));
     call.output = call.input.to_owned();
 }
 

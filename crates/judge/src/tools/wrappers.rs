@@ -24,6 +24,7 @@ pub(super) const FAMILY: Family = Family {
         Tool {
             folder: "-C --chdir",
             wraps: &[Wrap { text_flags: "-S --split-string", ..Wrap::COMMAND }],
+            effects: Some(|call| call.output = call.scope.environment()),
             ..wrapper("env", "-u -C -S -P --unset --chdir --split-string")
         },
         Tool { wraps: &[Wrap { unless: "-v -V", ..Wrap::COMMAND }], ..wrapper("command", "") },

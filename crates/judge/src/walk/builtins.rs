@@ -6,18 +6,19 @@ use model::Category;
 use shell::Assignment;
 
 impl Walker<'_> {
-    /// What the builtin prints, or None if `words` name no such builtin.
+    /// What the builtin prints, or None if `words` name no such builtin. `separators` is the call's `IFS`.
     pub(super) fn builtin(
         &mut self,
         words: &[String],
         declared: &[Assignment],
+        separators: Option<&str>,
         scope: &mut Scope,
         input: &str,
     ) -> Option<String> {
         let (name, arguments) = words.split_first()?;
         let operands = || arguments.iter().map(String::as_str).filter(|word| *word == "-" || !word.starts_with('-'));
         match name.as_str() {
-            "builtin" | "command" => return self.builtin(arguments, declared, scope, input),
+            "builtin" | "command" => return self.builtin(arguments, declared, separators, scope, input),
             "cd" | "pushd" => self.change_folder(name, operands().next(), scope),
             "popd" => {
                 let mut stack = scope.values("DIRSTACK").unwrap_or_default();
@@ -32,6 +33,13 @@ impl Walker<'_> {
                     input.lines().count() == 1 && operands().filter(|word| shell::is_name(word)).count() == 1;
                 let value = if is_one_value { input.trim().to_owned() } else { marks::rewritten(input) };
                 operands().filter(|word| shell::is_name(word)).for_each(|variable| scope.set(variable, &value));
+                // Only `IFS==` parts `NAME=value`. With blanks between fields, the first holds the whole line.
+                if let [key, _, ..] = operands().collect::<Vec<_>>().as_slice()
+                    && separators == Some("=")
+                    && marks::secrets_in(input).next().is_some()
+                {
+                    scope.set(key, UNKNOWN);
+                }
             }
             "set" => {
                 if let Some(values) = arguments.strip_prefix(&["--".to_owned()]) {
@@ -45,13 +53,19 @@ impl Walker<'_> {
                 }
             }
             "trap" => scope.traps.extend(operands().next().map(|text| (text.to_owned(), self.current.span.clone()))),
-            "eval" => return Some(self.reread(&arguments.join(" "), scope, input)),
+            "eval" => {
+                let text = arguments.join(" ");
+                self.load_variables(&text, scope);
+                return Some(self.reread(&text, scope, input));
+            }
             "source" | "." => {
                 let file = operands().next()?;
                 if let Some(script) = file.strip_prefix(PIPE).or((file == "/dev/stdin").then_some(input)) {
+                    self.load_variables(script, scope);
                     return Some(self.reread(script, scope, ""));
                 }
-                self.read(file, scope);
+                let contents = self.read(file, scope);
+                self.load_variables(&contents, scope);
                 self.part().category = Category::Unknown;
             }
             _ => return None,
@@ -79,6 +93,7 @@ impl Walker<'_> {
         let mut names: Vec<&str> = declared.iter().map(|assignment| assignment.name.as_str()).collect();
         declared.iter().for_each(|assignment| self.assign(assignment, scope));
         for word in words.iter().skip(1) {
+            self.load_variables(word, scope);
             match word.split_once('=') {
                 Some((name, value)) if shell::is_name(name) => {
                     scope.set(name, value);

@@ -73,9 +73,10 @@ impl Walker<'_> {
     fn variable(&mut self, name: &str, modifier: &Modifier, scope: &Scope) -> Vec<String> {
         let values = scope.values(name);
         match modifier {
-            Modifier::None => values.unwrap_or_else(|| vec![UNKNOWN.into()]),
+            Modifier::None => values.unwrap_or_else(|| vec![scope.inherited(name)]),
             Modifier::Default(default) => {
                 let default = self.expand_to_text(default, scope);
+                let values = values.or_else(|| scope.loaded_secret(name).map(|_| vec![scope.inherited(name)]));
                 values.filter(|values| values.iter().any(|value| !value.is_empty())).unwrap_or_else(|| vec![default])
             }
             Modifier::WithoutSuffix(suffix) => {
@@ -94,7 +95,7 @@ fn with_home(mut atoms: Vec<Atom>, scope: &Scope) -> Vec<Atom> {
         atoms.iter().map_while(|atom| if let Atom::Bare(character) = atom { Some(*character) } else { None }).collect();
     let start = bare.split_once('=').filter(|(name, _)| shell::is_name(name)).map_or(0, |(name, _)| name.len() + 1);
     let Some(rest) = bare.get(start..).and_then(|rest| rest.strip_prefix('~')) else { return atoms };
-    let user = rest.split('/').next().unwrap_or_default();
+    let user = rest.split(['/', ':']).next().unwrap_or_default();
     let home = scope.value("HOME").unwrap_or(UNKNOWN);
     let folder = match user {
         "" => home.to_owned(),

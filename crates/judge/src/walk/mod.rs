@@ -3,16 +3,19 @@
 mod braces;
 mod builtins;
 mod expand;
+mod mounts;
 mod nodes;
 mod record;
 mod scope;
+mod variables;
 
+pub(crate) use mounts::{Mount, Source};
 pub(crate) use scope::{Host, Scope};
 
 use crate::marks::{self, UNKNOWN};
 use crate::tools::shells::UNREADABLE;
 use crate::{Finding, Judgement, Part, Policy};
-use model::World;
+use model::{Target, World};
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -44,6 +47,8 @@ pub(crate) struct History {
     /// Each checkout in which a branch was switched to, with that branch, if it is known.
     pub branches: Vec<(PathBuf, Option<String>)>,
     pub tags: Vec<String>,
+    /// The files that hold a download.
+    pub downloads: Vec<Target>,
     pub kube_context: Option<String>,
     pub terraform_workspace: Option<String>,
 }

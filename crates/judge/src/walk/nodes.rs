@@ -13,6 +13,8 @@ const MOST_PARTS_UNROLLED: usize = 4096;
 struct Streams {
     input: Option<String>,
     prints: bool,
+    /// The file that takes the output.
+    file: Option<String>,
 }
 
 impl Walker<'_> {
@@ -34,7 +36,7 @@ impl Walker<'_> {
             Node::Redirected(inner, redirects, span) => self.in_part(span.clone(), &scope.clone(), |walker| {
                 let streams = walker.redirect(redirects, scope);
                 let output = walker.node(inner, scope, streams.input.as_deref().unwrap_or(input));
-                if streams.prints { output } else { String::new() }
+                walker.deliver(output, &streams, scope)
             }),
             Node::OneOf(arms) => self.one_of(arms, scope, input),
             Node::For { variable, words, body } => {
@@ -126,10 +128,16 @@ impl Walker<'_> {
                 }
                 self.set_words(name, arguments);
                 self.call_function(name, arguments, scope, input)
-                    .or_else(|| self.builtin(&words, &command.declared, scope, input))
+                    .or_else(|| self.builtin(&words, &command.declared, environment.value("IFS"), scope, input))
                     .unwrap_or_else(|| self.run_program(&words, &environment, input))
             }
         };
+        self.deliver(output, &streams, scope)
+    }
+
+    /// What is left of the output once a redirect has taken it.
+    fn deliver(&mut self, output: String, streams: &Streams, scope: &Scope) -> String {
+        streams.file.iter().for_each(|file| self.note_contents(file, &output, scope));
         if streams.prints { output } else { String::new() }
     }
 
@@ -147,7 +155,7 @@ impl Walker<'_> {
     }
 
     fn redirect(&mut self, redirects: &[Redirect], scope: &Scope) -> Streams {
-        let mut streams = Streams { input: None, prints: true };
+        let mut streams = Streams { input: None, prints: true, file: None };
         for redirect in redirects {
             match redirect {
                 Redirect::Text(word) => streams.input = Some(self.expand_to_text(word, scope)),
@@ -159,6 +167,7 @@ impl Walker<'_> {
                     let file = self.expand_to_text(file, scope);
                     self.change(Action::Write, &file, false, scope);
                     streams.prints &= !stdout || matches!(file.as_str(), "/dev/stdout" | "/dev/stderr" | "/dev/tty");
+                    streams.file = if *stdout { Some(file) } else { streams.file };
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! Writes findings and effects into the part being judged.
 
 use super::{Host, Scope, Walker};
-use crate::marks::{self, MOST_SECRETS, PIPE, UNKNOWN};
+use crate::marks::{self, DOWNLOAD, MOST_SECRETS, PIPE, UNKNOWN};
 use crate::paths::{self, Site};
 use crate::tools::remote_shells::CHANGES_FAR_MACHINE;
 use crate::{Finding, Part, Rule};
@@ -54,6 +54,15 @@ impl Walker<'_> {
         }
     }
 
+    /// Like [`expose`](Self::expose), for what goes to a server. That is what a loaded variable is for.
+    pub fn send(&mut self, value: &str) {
+        let is_loaded = |number: &usize| {
+            self.secrets.get(*number).is_some_and(|(_, finding)| finding.rule.id == paths::SHOWS_SECRET_VARIABLE.id)
+        };
+        let others: String = marks::secrets_in(value).filter(|it| !is_loaded(it)).map(marks::secret).collect();
+        self.expose(&others);
+    }
+
     /// The contents of the file that `word` names, as far as they are known.
     pub fn read(&mut self, word: &str, scope: &Scope) -> String {
         if let Some(contents) = word.strip_prefix(PIPE) {
@@ -63,16 +72,32 @@ impl Walker<'_> {
         let site = Site::new(self.world, scope.host);
         let contents = match paths::is_secret_at(&site, &access.target, &scope.absolute(word)) {
             true => self.secret(&paths::SHOWS_SECRET_FILE, Some(&access.target.to_string()), &scope),
+            false if self.history.downloads.contains(&access.target) => DOWNLOAD.into(),
             false => UNKNOWN.into(),
         };
         self.keep(access, &scope);
         contents
     }
 
+    /// Remembers a file that has just been given a download, so that it is one when it is read again.
+    pub fn note_contents(&mut self, word: &str, contents: &str, scope: &Scope) {
+        if marks::is_download(contents) && !paths::is_stream(word) {
+            let target = Site::new(self.world, scope.host).locate(&scope.absolute(word), LastLink::Follow);
+            self.history.downloads.push(target);
+        }
+    }
+
     /// Judges a change to the path that `word` names. Returns false if that is no file, as `/dev/null` isn't.
     pub fn change(&mut self, action: Action, word: &str, recursive: bool, scope: &Scope) -> bool {
         if word.is_empty() || word.starts_with(PIPE) || (action == Action::Write && paths::is_stream(word)) {
             return false;
+        }
+        if let Some(paths) = scope.paths_on_host(word) {
+            self.current.category = Category::Mutative;
+            for path in &paths {
+                self.change(action, path, recursive, &scope.of_host());
+            }
+            return true;
         }
         let (access, scope) = self.access(action, word, recursive, scope);
         let site = Site::new(self.world, scope.host);

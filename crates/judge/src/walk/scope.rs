@@ -1,5 +1,6 @@
 //! What one shell knows at one moment.
 
+use super::Mount;
 use crate::marks::{self, UNKNOWN};
 use crate::paths::FAR_HOME;
 use crate::table::pattern::listed;
@@ -29,6 +30,8 @@ pub(crate) struct Scope {
     pub is_forked: bool,
     /// The text of each trap, with the span of the part that set it.
     pub traps: Vec<(String, Range<usize>)>,
+    /// Set in a container that the command has just made on this machine.
+    pub mounts: Option<Rc<[Mount]>>,
     /// The words of the wrappers around the call, which may name its environment.
     wrapper_words: Vec<String>,
     variables: Rc<BTreeMap<String, Variable>>,

@@ -21,6 +21,7 @@ pub(super) const FAMILY: Family = Family {
             verb_values: &[
                 ("push", "-o --push-option --repo --receive-pack --exec"),
                 ("checkout switch worktree", "-b -B -c -C --orphan --create --force-create --reason"),
+                ("subtree", "-P -m -b --prefix --message --branch --annotate --onto"),
                 ("restore", "-s --source"),
                 ("clean", "-e --exclude"),
                 ("commit tag stash merge notes", "-m -F --message --file"),
@@ -98,6 +99,7 @@ fn effects(call: &mut Call) {
             }
         }
         "rebase" => call.values("-x --exec").iter().for_each(|text| drop(call.run_text(text))),
+        "subtree" => push::subtree(call),
         "show" => {
             let files: Vec<String> =
                 call.after("show").iter().filter_map(|name| Some(name.split_once(':')?.1.into())).collect();

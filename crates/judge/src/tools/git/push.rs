@@ -99,6 +99,14 @@ pub(super) const TO_TOPIC: Rule = Rule {
     ..PUSH
 };
 
+/// `git subtree push` ends in a plain push, of a commit that it has yet to make.
+pub(super) fn subtree(call: &mut Call) {
+    if let [remote, refspec] = call.after("subtree push").as_slice() {
+        let branch = refspec.trim_start_matches('+').rsplit(':').next().unwrap_or(refspec);
+        call.hand_over(&["git", "push", remote, &format!("{}:{branch}", marks::UNKNOWN)].map(Into::into));
+    }
+}
+
 /// These override a lease.
 fn forces(call: &Call) -> bool {
     call.has("-f --force --mirror") || refspecs(call).iter().any(|refspec| refspec.starts_with('+'))
