@@ -104,6 +104,11 @@ pub(super) const FAMILY: Family = Family {
             ..CLIENT
         },
         Tool {
+            names: "kafka-topics* kafka-delete-records*",
+            rules: &[Rule { with: "--delete --offset-json-file", ..DROPS }],
+            ..CLIENT
+        },
+        Tool {
             names: "mongorestore mongoimport",
             values: MONGO_VALUES,
             dry_run: "--dryRun",

@@ -18,11 +18,14 @@ pub(super) const FAMILY: Family = Family {
             let printed = call.operand(0).filter(|_| call.has("-p --print")).map(|code| format!("console.log({code})"));
             run(call, call.value("-e --eval").map(str::to_owned).or(printed));
         }),
-        interpreter("deno", "", |call| match call.is("eval") {
-            true => run(call, call.operands().pop()),
-            false if call.is("run .. -") => run(call, Some(call.input.to_owned())),
-            false => call.category = Category::Unknown,
-        }),
+        Tool {
+            rules: super::packages::DENO_RULES,
+            ..interpreter("deno", "", |call| match call.is("eval") {
+                true => run(call, call.operands().pop()),
+                false if call.is("run .. -") => run(call, Some(call.input.to_owned())),
+                false => call.category = Category::Unknown,
+            })
+        },
         interpreter("ruby perl", "-e -E -I -r -M? -m? -i? -F?", one_liner),
         interpreter("php", "-r -d -c", |call| run(call, call.value("-r").map(str::to_owned))),
         interpreter("fish pwsh lua Rscript", "-c -e", |call| run(call, call.value("-c -e").map(str::to_owned))),

@@ -76,6 +76,12 @@ const TASK_RULES: &[Rule] = &[
     Rule { when: Some(|call| targets(call).iter().any(|name| resets_database(call, name))), ..RESETS_DATABASE },
 ];
 
+/// For `deno`'s row. Its flags may follow the verb, where that row takes them for a script's.
+pub(super) const DENO_RULES: &[Rule] = &[
+    Rule { verbs: "publish", when: Some(|call| !call.is(".. --dry-run|--help")), ..OTHER_PUBLISH },
+    Rule { when: Some(|call| call.after("task").first().is_some_and(|name| ships(name))), ..SHIPS },
+];
+
 const PYPI_PUBLISH: Rule = Rule {
     id: "python.publish",
     verbs: "publish|upload",
@@ -256,6 +262,12 @@ pub(super) const FAMILY: Family = Family {
             rules: &[Rule { verbs: "publish|unpublish|upload, pub publish, trunk push|delete", ..OTHER_PUBLISH }],
             ..PUBLISHER
         },
+        Tool {
+            names: "mkdocs docusaurus hugo",
+            dry_run: "--dryRun",
+            rules: &[Rule { verbs: "gh-deploy|deploy", ..SHIPS }],
+            ..Tool::CLI
+        },
         Tool { names: "gh-pages", dry_run: "-n --no-push", rules: &[OTHER_PUBLISH], ..Tool::CLI },
         Tool {
             names: "semantic-release release-it np goreleaser",
@@ -276,9 +288,17 @@ pub(super) const FAMILY: Family = Family {
             ..Tool::CLI
         },
         Tool {
-            names: "just turbo nx invoke mage",
+            names: "just nx invoke mage fastlane",
             values: "-f -d -s -E -F --justfile --working-directory --dotenv-path --filter --dir --show",
             dry_run: "-n --dry-run --dry --list --summary --show",
+            rules: TASK_RULES,
+            ..Tool::CLI
+        },
+        Tool {
+            names: "turbo npm-run-all npm-run-all2 run-s run-p",
+            lists_targets: true,
+            values: "-F --filter --cwd --concurrency --cache-dir --max-parallel",
+            dry_run: "--dry-run --dry --graph",
             rules: TASK_RULES,
             ..Tool::CLI
         },
@@ -355,11 +375,13 @@ fn targets(call: &Call) -> Vec<String> {
         return Vec::new();
     }
     let mut names: Vec<String> = call.operands().into_iter().filter(|name| !name.contains('=')).collect();
-    if call.program.ends_with("make") || call.program == "task" {
+    // What follows `--` is for the tasks themselves.
+    names.retain(|name| !call.after_dashes().contains(name) || call.operand(0) == Some(name));
+    if super::find(call.program).is_some_and(|(_, tool)| tool.lists_targets) {
         return names;
     }
     // The others take one target, and then its arguments. nx also writes `project:target`.
-    names.retain(|name| !listed("run run-script run-many affected", name));
+    names.retain(|name| !listed("run run-script run-many affected ios android", name));
     names.truncate(1);
     names.extend(call.values("--target"));
     names

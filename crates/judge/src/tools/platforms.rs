@@ -313,7 +313,7 @@ pub(super) const FAMILY: Family = Family {
             ..Tool::CLI
         },
         Tool {
-            names: "railway azd eb amplify convex eas eas-cli pscale neonctl turso render dokku cap",
+            names: "railway azd eb amplify convex eas eas-cli pscale neonctl turso render dokku cap copilot",
             values: "-e -s -p --environment --service --project",
             dry_run: "--dry-run --preview",
             wraps: &[Wrap::verb("run")],

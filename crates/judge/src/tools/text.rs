@@ -1,7 +1,8 @@
 //! Filters. What they print comes from what they read, so a secret or a download is followed through them.
 
 use crate::marks::{self, UNKNOWN};
-use crate::table::{Call, Family, Tool};
+use crate::table::{Call, Family, Flags, Tool};
+use model::Category;
 
 const fn filter(names: &'static str, values: &'static str, effects: fn(&mut Call)) -> Tool {
     Tool { names, values, lists_targets: true, reads: "..", effects: Some(effects), ..Tool::UTILITY }
@@ -29,6 +30,7 @@ pub(super) const FAMILY: Family = Family {
         filter("sort", "-k -t -o -S -T --key --output", sort),
         filter("tee", "", tee),
         filter("jq yq gojq jaq", "-f -o -p --from-file --indent", jq),
+        Tool { flags: Flags::Words, reads: "", ..filter("openssl", "-in -out -passin -passout", openssl) },
         filter("tr envsubst", "", |call| call.output = marks::rewritten(call.input)),
         filter("diff sdiff colordiff", "-U -x --label", diff),
         filter(
@@ -150,4 +152,13 @@ fn jq(call: &mut Call) {
 
 fn diff(call: &mut Call) {
     rewrite_unless(call, &call.operands(), call.has("-q --brief"));
+}
+
+/// These verbs print the key that they read, unless told otherwise.
+fn openssl(call: &mut Call) {
+    call.category = Category::Unknown;
+    let shows_key = !call.has("-pubout -pubin -nokeys -out") && (call.has("-text") || !call.has("-noout"));
+    if call.is("rsa|ec|dsa|pkey|pkcs8|pkcs12") && shows_key {
+        call.output = marks::rewritten(&call.read_all(&call.values("-in")));
+    }
 }

@@ -53,6 +53,14 @@ pub(super) const FAMILY: Family = Family {
         wrapper("xvfb-run", "-s -n -e -f --server-args"),
         wrapper("sshpass", "-p -f -d -P"),
         Tool { wraps: &[Wrap::verb("proxy"), Wrap::COMMAND], ..wrapper("rtk", "") },
+        Tool {
+            effects: Some(concurrently),
+            ..runner(
+                "concurrently conc",
+                "-n -c -p -s -m --names --prefix --prefix-colors --success --max-processes",
+                &[],
+            )
+        },
         // Secrets and environments.
         Tool { wraps: &[Wrap::dashed("run"), Wrap::dashed("")], ..wrapper("dotenv dotenv-cli", "-e -v -f -p --file") },
         runner("dotenvx @dotenvx/dotenvx", "-f -e --env-file --env", &[Wrap::dashed("run")]),
@@ -81,5 +89,14 @@ pub(super) const FAMILY: Family = Family {
 fn nix(call: &mut Call) {
     if let Some(command) = call.words.splitn(2, |word| word == "-c" || word == "--command").nth(1) {
         call.hand_over(command);
+    }
+}
+
+/// Each operand is a command, in which `npm:build` is short for `npm run build`.
+fn concurrently(call: &mut Call) {
+    for text in call.operands() {
+        let short = text.split_once(':').filter(|(manager, _)| ["npm", "pnpm", "yarn", "bun"].contains(manager));
+        let output = call.run_text(&short.map_or(text.clone(), |(manager, script)| format!("{manager} run {script}")));
+        call.output += &output;
     }
 }

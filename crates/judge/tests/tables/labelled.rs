@@ -50,6 +50,11 @@ fn verbs_and_flags_mean_what_each_tools_help_says() {
     check_rows(include_str!("../cases/flags.txt"));
 }
 
+#[test]
+fn everyday_commands_are_held_only_when_they_are_risky() {
+    check_rows(include_str!("../cases/everyday.txt"));
+}
+
 fn check_rows(rows: &str) {
     let rows = rows.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once("  "));
     assert_none_wrong(rows.filter_map(|(expected, command)| {

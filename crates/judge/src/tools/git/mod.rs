@@ -6,7 +6,7 @@ mod repository;
 mod stakes;
 
 use super::filesystem::{apply_patch, transfer};
-use crate::marks::UNKNOWN;
+use crate::marks::{self, UNKNOWN};
 use crate::table::{Call, Family, Rule, Tool, Wrap};
 use model::{Action, Entry};
 
@@ -104,6 +104,9 @@ fn effects(call: &mut Call) {
             let files: Vec<String> =
                 call.after("show").iter().filter_map(|name| Some(name.split_once(':')?.1.into())).collect();
             call.output = files.iter().fold(UNKNOWN.to_owned(), |output, file| output + &call.read(file));
+        }
+        "diff" if call.has("--no-index") && !call.has("--quiet --stat --name-only") => {
+            call.output = marks::rewritten(&call.read_all(&call.after("diff")));
         }
         "ls-files" => call.output = format!("./**/{UNKNOWN}\n"),
         "rev-parse" if call.has("--show-toplevel") => {
