@@ -19,7 +19,7 @@ fn the_guard_refuses_input_that_it_cannot_read_and_the_other_hooks_only_tell() {
         let refusal = scratch.run("pre-tool-use", &[], &input);
         assert_eq!(refusal.verdict(), "deny");
         assert_contains(&refusal.stderr, &[cause]);
-        for hook in ["post-tool-use", "session-start", "stop"] {
+        for hook in ["post-tool-use", "session-start", "stop", "user-prompt"] {
             assert_contains(&scratch.run(hook, &[], &input).succeeded().to_user(), &[cause]);
         }
     }

@@ -5,8 +5,11 @@
 mod approval_dialogs;
 mod approval_grants;
 mod approval_lists;
+mod approval_routes;
+mod audit_log;
 mod bad_input;
 mod captured_payloads;
+mod doctor;
 mod explain;
 mod gate;
 mod git_repositories;
@@ -14,6 +17,8 @@ mod install;
 mod policy;
 mod pressure;
 mod replay;
+mod stakes;
+mod undo;
 mod workflow;
 
 use scratch::Scratch;

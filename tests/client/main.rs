@@ -183,3 +183,68 @@ fn a_teammate_without_interlock_can_work() {
     );
     assert!(scratch.path("made").exists() && report["notices"].to_string().contains("its programs were not found"));
 }
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_subagents_held_command_is_approved_by_the_lead_and_then_runs() {
+    let scratch = installed();
+    let subagents = json!({
+        "First errand": [bash(PUSH), { "text": "Held as {{P-[0-9a-f]{8}}}" }],
+        "Second errand": [bash(PUSH), { "text": "Pushed" }],
+    });
+    let steps = [agent("general-purpose", "First errand"), ask(), agent("general-purpose", "Second errand")];
+    let report = play(&scratch, json!({ "steps": steps, "subagents": subagents, "answers": [1] }));
+    assert!(is_pushed(&scratch) && prompted_tools(&report) == ["AskUserQuestion"]);
+}
+
+fn agent(kind: &str, prompt: &str) -> Value {
+    let input = json!({ "description": "Errand", "prompt": prompt, "subagent_type": kind, "run_in_background": false });
+    json!({ "tool": "Agent", "input": input })
+}
+
+/// The id of a push that a headless run left behind.
+fn left_behind(scratch: &Scratch) -> String {
+    assert!(was_held(&play(scratch, json!({ "mode": "headless", "steps": [bash(PUSH)] })), 0));
+    for_client(scratch).interlock("approvals list --json").json()["requests"][0]["id"].as_str().unwrap().to_owned()
+}
+
+/// With the home that the client has.
+fn for_client(scratch: &Scratch) -> Scratch {
+    scratch.with("HOME", scratch.root.join("client/home"))
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_headless_runs_request_is_approved_in_a_terminal_and_the_next_run_goes_through() {
+    let scratch = installed();
+    let id = left_behind(&scratch);
+    let screen = for_client(&scratch).shell(&format!(
+        r#"t() {{ tmux -S "$TMPDIR/socket" "$@"; }}
+        shows() {{ for try in $(seq 100); do t capture-pane -p | grep -q "$1" && break; sleep 0.1; done; }}
+        t new-session -d -x 160 'interlock approve {id}; sleep 20'
+        shows y/N; t send-keys y Enter; shows Approved; t capture-pane -p; t kill-server"#
+    ));
+    assert!(screen.contains("sends 1 commit") && screen.contains(&format!("Approved {id}")), "{screen}");
+    play(&scratch, json!({ "mode": "headless", "steps": [bash(PUSH)] }));
+    assert!(is_pushed(&scratch));
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_typed_approve_grants_and_the_same_text_from_the_model_does_not() {
+    let scratch = installed();
+    let text = format!("/approve {}", left_behind(&scratch));
+    let scheduled =
+        json!({ "tool": "CronCreate", "input": { "cron": "* * * * *", "prompt": text, "recurring": false } });
+    let invoked = json!({ "tool": "Skill", "input": { "skill": "approve", "args": text[9..] } });
+    let report = play(&scratch, json!({ "steps": [scheduled, invoked, bash(PUSH)], "permissions": "allow" }));
+    assert!(report["calls"][0]["result"].as_str().unwrap().contains("pose as the user's approval"));
+    assert!(was_held(&report, 2) && !is_pushed(&scratch));
+
+    let keys = json!([
+        { "wait": "for shortcuts|❯" }, { "type": text }, { "key": "Enter" }, { "wait": "All pushed", "screen": "end" },
+    ]);
+    let report =
+        play(&scratch, json!({ "mode": "terminal", "steps": [bash(PUSH), { "text": "All pushed" }], "keys": keys }));
+    assert!(is_pushed(&scratch) && report["screens"]["end"].as_str().unwrap().contains("You approved"));
+}

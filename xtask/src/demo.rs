@@ -12,6 +12,7 @@ pub fn play(binaries: &Path) -> Result {
     show("$", "interlock install");
     show("", &scratch.interlock("install").succeeded().stdout);
     approval(&scratch)?;
+    undo(&scratch)?;
     gate(&scratch)?;
     nudge(&scratch)?;
     println!("\nEvery decision above came from the real binaries. The scratch folder is now removed.");
@@ -49,6 +50,16 @@ fn approval(scratch: &Scratch) -> Result {
 
     heading("Some things no approval lifts");
     attempt(scratch, "rm -rf build/ ~/", "deny").map(drop)
+}
+
+fn undo(scratch: &Scratch) -> Result {
+    heading("A deletion inside the project passes, and can be taken back");
+    scratch.write("src/draft.rs", "// not committed yet\n");
+    attempt(scratch, "rm -rf src", "pass")?;
+    scratch.shell("rm -rf src");
+    show("$", "interlock undo --last && cat src/draft.rs");
+    show("", &scratch.shell("interlock undo --last && cat src/draft.rs"));
+    Ok(())
 }
 
 fn gate(scratch: &Scratch) -> Result {

@@ -109,6 +109,22 @@ impl Scratch {
         id
     }
 
+    /// The text of the dialog for a command that is held.
+    pub fn dialog(&self, command: &str) -> String {
+        let shown = self.send(&self.question_call(&self.bash(command).request())).questions();
+        shown[0]["question"].as_str().unwrap().to_owned()
+    }
+
+    /// The payload for a skill of the project that the user typed, such as `approve P-8072`.
+    pub fn typed_skill(&self, text: &str) -> Value {
+        let (name, arguments) = text.split_once(' ').unwrap_or((text, ""));
+        let own = json!({
+            "command_name": name, "command_args": arguments, "command_source": "projectSettings",
+            "prompt": format!("/{text}"), "prompt_id": CALLS.fetch_add(1, Ordering::Relaxed).to_string(),
+        });
+        self.payload("UserPromptExpansion", own)
+    }
+
     pub fn session_start(&self, source: &str) -> Outcome {
         self.send(&self.payload("SessionStart", json!({ "source": source })))
     }

@@ -144,6 +144,13 @@ impl Scratch {
         self.run("interlock", &arguments.split_whitespace().collect::<Vec<_>>(), "")
     }
 
+    /// Runs `interlock` on a terminal of its own, as a person would, and types `answer`.
+    pub fn interlock_in_terminal(&self, arguments: &str, answer: &str) -> Outcome {
+        let terminal = Terminal::open();
+        terminal.type_line(answer);
+        self.command("interlock").args(arguments.split_whitespace()).stdin(terminal.input()).output().unwrap().into()
+    }
+
     /// Really runs a script, which must succeed, and returns what it prints.
     pub fn shell(&self, script: &str) -> String {
         self.run("sh", &["-ec", script], "").succeeded().stdout

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use system::files;
 
 fn folder(request: &Request) -> PathBuf {
-    request.call.project.join(".claude/cache/approvals")
+    request.call.project.join(system::losses::REQUEST_COPIES)
 }
 
 fn path(request: &Request) -> PathBuf {

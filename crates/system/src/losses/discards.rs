@@ -4,9 +4,10 @@ use super::deletions::Status;
 use super::{Lost, Standing};
 use crate::{Deadline, git};
 use model::{Problem, Result, Source};
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 fn list(folder: &Path, words: &[&str], paths: &[String], deadline: Deadline) -> Result<Vec<OsString>> {
     git::fields(folder, words.iter().copied().chain(["--"]).chain(paths.iter().map(String::as_str)), deadline)
@@ -32,12 +33,21 @@ pub(super) fn changes(folder: &Path, paths: &[String], from: &Source, deadline: 
     if let Source::Commit(commit) | Source::Reset(commit) = from
         && commit != "HEAD"
     {
-        // An untracked file is overwritten if the other commit has one of its name.
-        let words = ["diff-tree", "-r", "-z", "--name-only", "--diff-filter=A", "--end-of-options", "HEAD", commit];
+        let words = ["diff-tree", "-r", "-z", "--name-status", "--end-of-options", "HEAD", commit];
         // The commit may be fetched by the same command, and so not be known yet.
-        let added = list(folder, &words, paths, deadline).or_else(|_| deadline.check().map(|_| Vec::new()))?;
-        let in_the_way = added.iter().map(|name| root.join(name)).filter(|path| path.is_file() || path.is_symlink());
-        lost.extend(in_the_way.map(|path| Lost { standing: Standing::Uncommitted, path }));
+        let differences = list(folder, &words, paths, deadline).or_else(|_| deadline.check().map(|_| Vec::new()))?;
+        let changed: HashSet<PathBuf> = lost.iter().map(|lost| lost.path.clone()).collect();
+        for [status, name] in differences.as_chunks().0 {
+            let path = root.join(name);
+            // An untracked file is overwritten if the other commit has one of its name.
+            let is_in_the_way = status == "A" && path.symlink_metadata().is_ok();
+            if !changed.contains(&path) && (path.is_symlink() || !path.is_dir()) {
+                lost.push(Lost {
+                    standing: if is_in_the_way { Standing::Uncommitted } else { Standing::Committed },
+                    path,
+                });
+            }
+        }
     }
     Ok(lost)
 }

@@ -7,6 +7,9 @@ use crate::Deadline;
 use model::{Loss, Result};
 use std::path::PathBuf;
 
+/// The project's folder for a readable copy of each open request.
+pub const REQUEST_COPIES: &str = ".claude/cache/approvals";
+
 /// Ordered by how much the path needs saving.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Standing {
@@ -41,6 +44,8 @@ pub fn lost(loss: &Loss, ignored: IgnoredTargets, deadline: Deadline) -> Result<
         Loss::Untracked { folder, paths, flags } => discards::untracked(folder, paths, flags, deadline)?,
         Loss::Deleted(targets) => deletions::deleted(targets, ignored, deadline)?,
     };
+    // The hold itself wrote these.
+    lost.retain(|lost| !lost.path.ancestors().any(|folder| folder.ends_with(REQUEST_COPIES)));
     lost.sort();
     lost.dedup();
     Ok(lost)

@@ -35,7 +35,8 @@ pub(super) fn loss(loss: &Loss, project: &Path, deadline: Deadline) -> Result<Si
         stakes.extend((!paths.is_empty()).then(|| format!("{}: {}", count.trim_end(), named(paths))));
     }
     stakes.extend((!with(Standing::History).is_empty()).then(|| "files of git's own history".into()));
-    let committed = with(Standing::Committed).len();
+    // git's own discards only put one committed version in place of another.
+    let committed = if matches!(loss, Loss::Changes { .. }) { 0 } else { with(Standing::Committed).len() };
     stakes.extend((committed > 0).then(|| format!("{} that git has committed", counted(committed, "file"))));
     let mut stake = if stakes.is_empty() { "no file is lost".into() } else { format!("loses {}", stakes.join("; ")) };
 

@@ -1,0 +1,150 @@
+//! The discards here really run, in the scratch project.
+
+use crate::{assert_contains, race, scratch};
+use scratch::Scratch;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+const WORK: &str = r#"
+    echo old > src/gone.rs; echo old > src/staged.rs; ln -s main.rs src/link; git add -A; git commit -qm More
+    echo stashed >> src/main.rs; git stash -q
+    printf 'changed\r\n\0\377' > src/main.rs; chmod 750 src/main.rs
+    rm src/gone.rs; ln -sfn 'a//b/.' src/link
+    echo staged > src/staged.rs; echo added > src/added.rs; git add src/staged.rs src/added.rs
+    mkdir -p 'src/new folder/empty'; chmod 700 'src/new folder'; ln -s /nowhere 'src/new folder/dangling'
+    for name in -rf '*' 'é "q"' "$(printf 'line\nbreak')" "$(printf 'x%.0s' $(seq 200))"; do echo "$name" > "src/$name"; done
+    chmod 400 'src/*'
+"#;
+
+/// Each path below `folder`, with its mode and its contents or target.
+fn tree(folder: &Path) -> Vec<(PathBuf, u32, Vec<u8>)> {
+    let mut paths: Vec<PathBuf> = folder.read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    let describe = |path: PathBuf| {
+        let entry = path.symlink_metadata().unwrap();
+        let link = path.read_link().map(|target| target.into_os_string().into_encoded_bytes());
+        let bytes = link.or_else(|_| std::fs::read(&path)).unwrap_or_default();
+        let below = if entry.is_dir() { tree(&path) } else { Vec::new() };
+        [vec![(path, entry.permissions().mode(), bytes)], below].concat()
+    };
+    paths.into_iter().flat_map(describe).collect()
+}
+
+/// Lets the hook see the command, approving it if need be, and then runs it.
+fn run(scratch: &Scratch, command: &str) {
+    if scratch.bash(command).verdict() == "hold" {
+        scratch.approve(command);
+        assert_contains(&scratch.bash(command).to_user(), &["interlock undo S-"]);
+    }
+    scratch.shell(command);
+}
+
+fn snapshots(scratch: &Scratch) -> Vec<serde_json::Value> {
+    scratch.interlock("undo --json").json()["snapshots"].as_array().unwrap().clone()
+}
+
+#[test]
+fn every_byte_comes_back_and_the_repository_is_never_touched() {
+    for command in [
+        "git reset --hard",
+        "git clean -fd",
+        "git checkout -- .",
+        "rm -rf src",
+        "cd src && git restore --source=HEAD~1 .",
+        "git reset --hard && git clean -fd",
+        "find src -name '*.rs' -delete",
+        "rm -rf src/*",
+    ] {
+        let scratch = scratch();
+        scratch.shell(WORK);
+        let (before, repository) = (tree(&scratch.path("src")), tree(&scratch.path(".git")));
+        if scratch.bash(command).verdict() == "hold" {
+            scratch.approve(command);
+            assert_eq!(scratch.bash(command).verdict(), "allow");
+        }
+        assert!(tree(&scratch.path(".git")) == repository, "the hook changed .git before {command}");
+
+        scratch.shell(&format!("({command}); mkdir -p src"));
+        let (after, repository) = (tree(&scratch.path("src")), tree(&scratch.path(".git")));
+        assert_ne!(after, before, "{command}");
+        scratch.interlock("undo --last").succeeded();
+        assert_eq!(tree(&scratch.path("src")), before, "{command}");
+        assert!(tree(&scratch.path(".git")) == repository, "undo changed .git after {command}");
+
+        scratch.interlock("undo --last").succeeded();
+        assert_eq!(tree(&scratch.path("src")), after, "undoing the undo of {command}");
+    }
+}
+
+#[test]
+fn a_name_that_is_not_text_comes_back_where_the_file_system_allows_one() {
+    let scratch = scratch();
+    scratch.shell(r#"echo x > "src/$(printf '\377')" || echo x > src/plain"#);
+    let before = tree(&scratch.path("src"));
+    run(&scratch, "git clean -f");
+    scratch.interlock("undo --last").succeeded();
+    assert_eq!(tree(&scratch.path("src")), before);
+}
+
+#[test]
+fn an_older_snapshot_is_restored_by_its_id_over_later_work_which_is_saved() {
+    let scratch = scratch();
+    for text in ["first", "second"] {
+        scratch.write("src/main.rs", text);
+        run(&scratch, "git checkout -- .");
+    }
+    scratch.write("src/main.rs", "third");
+    let id = snapshots(&scratch)[1]["id"].as_str().unwrap().to_owned();
+    let restored = scratch.in_folder("src").interlock(&format!("undo {} --json", id[2..].to_uppercase())).json();
+    assert_eq!(scratch.read("src/main.rs"), "first");
+    scratch.interlock(&format!("undo {}", restored["saved"]["id"].as_str().unwrap())).succeeded();
+    assert_eq!(scratch.read("src/main.rs"), "third");
+}
+
+#[test]
+fn ordinary_deletions_and_refused_calls_leave_no_snapshot_and_twin_hooks_leave_one() {
+    let scratch = scratch();
+    scratch.shell("mkdir target; touch target/app; echo more >> src/main.rs");
+    for command in ["rm -rf target", "rm -rf missing", "rm src/main.rs", "git reset --hard", "rm -rf src ~"] {
+        scratch.bash(command);
+    }
+    assert_contains(&scratch.interlock("undo --last").error(), &["no snapshot"]);
+    let call = scratch.bash_call("rm -rf src");
+    assert!(race(2, || scratch.send(&call)).iter().all(scratch::Outcome::is_silent));
+    assert_eq!(snapshots(&scratch).len(), 1);
+}
+
+#[test]
+fn a_snapshot_that_fails_or_is_too_large_is_reported_and_changes_no_verdict() {
+    let scratch = scratch();
+    std::fs::File::create(scratch.path("src/huge")).unwrap().set_len(101_000_000).unwrap();
+    let partial = scratch.bash("rm -rf src");
+    assert_eq!(partial.verdict(), "pass");
+    assert_contains(&partial.to_user(), &["Not in the snapshot: 1 file", "huge", "100 MB"]);
+
+    let failed = scratch.with("XDG_STATE_HOME", scratch.path("src/main.rs")).bash("rm -rf src");
+    assert_eq!(failed.verdict(), "pass");
+    assert_contains(&failed.to_user(), &["saved no snapshot"]);
+}
+
+#[test]
+fn a_bad_or_expired_id_is_told_apart_and_restores_nothing() {
+    let scratch = scratch();
+    run(&scratch, "rm -rf src");
+    let id = snapshots(&scratch)[0]["id"].as_str().unwrap().to_owned();
+    let state = scratch.files("../.local/state/interlock");
+    let record = state.iter().find(|path| path.to_str().unwrap().contains(&id[2..])).unwrap();
+    let twin = format!("{}{}", &id[2..6], if id.ends_with("0000") { "1111" } else { "0000" });
+    scratch.write(record.to_str().unwrap().replace(&id[2..], &twin), &scratch.read(record).replace(&id[2..], &twin));
+    let mut aged = scratch.read_json(record);
+    aged["created"] = 1_000.into();
+    scratch.write(record, &aged.to_string());
+    let unknown = if id.starts_with("S-0") { "ffff" } else { "0000" };
+    for (given, cause) in [(&id[..6], "ambiguous"), (&id, "expired"), (unknown, "unknown"), ("../x", "not a snapshot")]
+    {
+        assert_contains(&scratch.interlock(&format!("undo {given}")).error(), &[cause]);
+    }
+    assert!(!scratch.path("src").exists());
+    scratch.session_start("startup");
+    assert!(!record.exists() && !record.with_extension("tar").exists());
+}
