@@ -15,7 +15,8 @@ fn captured(scratch: &Scratch, name: &str) -> Value {
 fn every_hook_is_silent_on_every_ordinary_event() {
     let scratch = scratch();
     let names = scratch.files(FOLDER).into_iter().map(|path| path.file_name().unwrap().to_str().unwrap().to_owned());
-    let names: Vec<String> = names.filter(|name| name.ends_with(".json") && !name.contains("user-only-skill")).collect();
+    let names: Vec<String> =
+        names.filter(|name| name.ends_with(".json") && !name.contains("user-only-skill")).collect();
     assert!(names.len() > 70);
     for name in names {
         for hook in ["pre-tool-use", "post-tool-use", "session-start", "stop", "user-prompt"] {

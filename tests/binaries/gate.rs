@@ -1,5 +1,6 @@
 use crate::{assert_contains, scratch};
 use scratch::Scratch;
+use serde_json::json;
 
 const PHASE: &str = ".interlock/phases/01-login";
 const ARTIFACTS: [(&str, &str); 9] = [
@@ -33,7 +34,11 @@ fn each_step_writes_its_own_artifacts_and_only_some_write_code() {
             (".interlock/state.json".into(), false),
         ];
         for (path, is_allowed) in artifacts.into_iter().chain(others) {
-            let verdicts = [scratch.write_tool(&path).verdict(), scratch.bash(&format!("echo x > {path}")).verdict()];
+            let write = scratch.call("Write", json!({ "file_path": scratch.path(&path), "content": Scratch::PASSING }));
+            let verdicts = [
+                scratch.send(&write).verdict(),
+                scratch.bash(&format!("echo '{}' > {path}", Scratch::PASSING)).verdict(),
+            ];
             assert_eq!(verdicts, [if is_allowed { "pass" } else { "deny" }; 2], "{path} in {step}");
         }
     }
@@ -111,6 +116,7 @@ fn a_refusal_names_what_may_be_written_and_a_command_that_works() {
     let scratch = planning();
     let reason = scratch.write_tool("src/main.rs").reason();
     assert_contains(&reason, &["cannot write `src/main.rs` during step `plan`", &format!("{PHASE}/plan.md")]);
+    scratch.supply_evidence();
     follow_remedy(&scratch, &reason);
     assert_contains(
         &scratch.session_start("compact").to_agent(),
@@ -146,6 +152,7 @@ fn a_session_keeps_its_gate_in_a_worktree_and_a_teammates_clone_has_none() {
         let artifact = format!("{}/{PHASE}/{step}.md", session.folder.display());
         assert!(session.write_tool(&artifact).is_silent());
         assert_contains(&session.bash("touch src/a.rs").reason(), &[&artifact]);
+        session.write(&artifact, "Written in the worktree");
         follow_remedy(&session, &session.bash("touch src/a.rs").reason());
     }
     assert_eq!(scratch.interlock("state read --json").json()["pipelineStep"], "execute");
@@ -158,4 +165,17 @@ fn the_state_is_not_lost_to_a_stash_or_a_glob() {
     scratch.advance("plan-review execute");
     assert_eq!([scratch.bash("rm -rf .inter*").verdict(), scratch.bash("rm -rf *.log").verdict()], ["deny", "pass"]);
     assert_contains(&scratch.in_folder("..").interlock("workflow init").error(), &["not a project"]);
+}
+
+#[test]
+fn git_is_started_only_when_the_gate_is_about_to_refuse() {
+    let scratch = planning();
+    scratch.write("../spy/git", "#!/bin/sh\necho started >> ~/log; exit 1");
+    scratch.shell("chmod +x ../spy/git");
+    let spied = scratch.with("PATH", scratch.home.join("spy"));
+    assert!(spied.write_tool(&format!("{PHASE}/plan.md")).is_silent() && spied.bash("date > docs/plans/a").is_silent());
+    scratch.advance("plan-review execute");
+    assert!(spied.write_tool("src/a.rs").is_silent() && !scratch.path("../log").exists());
+    scratch.advance("checks verify");
+    assert!(spied.write_tool("src/a.rs").verdict() == "deny" && scratch.path("../log").exists());
 }

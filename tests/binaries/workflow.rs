@@ -1,8 +1,6 @@
 use crate::{assert_contains, race, scratch};
 use serde_json::json;
 
-const CREATE: [&str; 4] = ["roadmap", "create", "--file", "-"];
-
 #[test]
 fn a_roadmap_goes_from_idle_back_to_idle() {
     let scratch = scratch();
@@ -34,7 +32,7 @@ fn a_refused_command_names_the_allowed_steps_and_changes_nothing() {
     let before = scratch.read(".interlock/state.json");
     assert_contains(&scratch.interlock("state advance --to-step execute").error(), &["discuss, plan"]);
     assert_contains(&scratch.interlock("state advance --to-step coding").error(), &["not a step"]);
-    assert_contains(&scratch.run("interlock", &CREATE, r#"[{"name": "A"}]"#).error(), &["idle and triage"]);
+    assert_contains(&scratch.interlock_with("roadmap create", r#"[{"name": "A"}]"#).error(), &["idle and triage"]);
     assert_contains(&scratch.interlock("workflow reset").error(), &["--confirm"]);
     scratch.interlock("workflow init").succeeded();
     assert_eq!(scratch.read(".interlock/state.json"), before);
@@ -46,16 +44,17 @@ fn a_bad_roadmap_gets_every_violation_with_its_place() {
     scratch.interlock("workflow init").succeeded();
     let roadmap = json!([{ "name": "A", "deps": ["B"] }, { "name": "B", "deps": ["a", "Z"] }, { "name": "../" }, { "name": "a" }, { "name": "C", "status": "done" }, { "title": "D" }]);
     let expected = [
-        "1: is part of a dependency cycle",
-        "2: depends on `Z`",
-        "3: its name needs",
-        "4: an earlier phase",
-        "5: status `done`",
-        "6: unknown field `title`",
+        "[0]: is part of a dependency cycle",
+        "[1]: depends on `Z`",
+        "[2]: its name needs",
+        "[3]: an earlier phase",
+        "[4].status: must be one of",
+        "[5].title: is unknown",
+        "[5].name: is missing",
     ];
-    assert_contains(&scratch.run("interlock", &CREATE, roadmap.to_string()).error(), &expected);
-    assert_contains(&scratch.run("interlock", &CREATE, "[\n{").error(), &["line 2"]);
-    assert_contains(&scratch.run("interlock", &CREATE, "[]").error(), &["1 to 99"]);
+    assert_contains(&scratch.interlock_with("roadmap create", roadmap).error(), &expected);
+    assert_contains(&scratch.interlock_with("roadmap create", "[\n{").error(), &["line 2"]);
+    assert_contains(&scratch.interlock_with("roadmap create", "[]").error(), &["1 to 99"]);
 }
 
 #[test]
@@ -63,7 +62,10 @@ fn a_roadmap_as_people_save_it_reads_like_a_clean_one() {
     let scratch = scratch();
     scratch.interlock("workflow init").succeeded();
     scratch
-        .run("interlock", &CREATE, "\u{feff}\r\n[{\"Name\": \"Über / ../ Log-in\", \"status\": \"Pending\"}]\r\n\r\n")
+        .interlock_with(
+            "roadmap create",
+            "\u{feff}\r\n[{\"Name\": \"Über / ../ Log-in\", \"status\": \"Pending\"}]\r\n\r\n",
+        )
         .succeeded();
     assert_eq!(scratch.interlock("phase current --json").json()["slug"], "01-über-log-in");
 }
@@ -72,8 +74,63 @@ fn a_roadmap_as_people_save_it_reads_like_a_clean_one() {
 fn of_racing_advances_one_wins() {
     let scratch = scratch();
     scratch.start_workflow("triage");
-    let codes = race(16, || scratch.interlock("state advance --to-step plan").code);
+    let codes = race(32, || scratch.interlock("state advance --to-step plan").code);
     assert_eq!(codes.iter().filter(|code| **code == Some(0)).count(), 1);
+    assert_eq!(scratch.read(".interlock/ledger.jsonl").matches(r#""from":"triage","to":"plan""#).count(), 1);
+}
+
+#[test]
+fn a_kill_at_any_point_leaves_the_old_state_or_the_new() {
+    let scratch = scratch();
+    scratch.start_workflow("");
+    for delay in (0..60).map(|round| std::time::Duration::from_micros(round * 250)) {
+        let from = scratch.step();
+        let to = if from == "idle" { "triage" } else { "idle" };
+        let mut advancing = scratch.command("interlock").args(["state", "advance", "--to-step", to]).spawn().unwrap();
+        std::thread::sleep(delay);
+        advancing.kill().and_then(|()| advancing.wait()).unwrap();
+        assert!([from.as_str(), to].contains(&scratch.step().as_str()));
+    }
+    assert!(
+        scratch
+            .read(".interlock/ledger.jsonl")
+            .lines()
+            .all(|line| serde_json::from_str::<serde_json::Value>(line).is_ok())
+    );
+}
+
+#[test]
+fn a_skipped_phase_gives_way_to_the_next_and_every_change_is_in_the_ledger() {
+    let scratch = scratch();
+    scratch.start_workflow("triage plan");
+    let skipped = scratch.interlock("phase skip --json").json();
+    assert_eq!([&skipped["pipelineStep"], &skipped["roadmap"][0]["status"]], ["triage", "skipped"]);
+    scratch.shell("interlock workflow pause; interlock workflow resume; interlock phase skip");
+    assert_contains(&scratch.interlock("phase skip").error(), &["no phase is active"]);
+    scratch.interlock("workflow reset --confirm").succeeded();
+    let event = |line| serde_json::from_str::<serde_json::Value>(line).unwrap()["event"].as_str().unwrap().to_owned();
+    assert_eq!(
+        scratch.read(".interlock/ledger.jsonl").lines().map(event).collect::<Vec<_>>().join(", "),
+        "workflow init, roadmap create, state advance, state advance, phase skip, workflow pause, workflow resume, phase skip, workflow reset"
+    );
+}
+
+#[test]
+fn status_draws_the_pipeline_and_has_one_line_for_the_client() {
+    let scratch = scratch();
+    assert_contains(&scratch.interlock("status").succeeded().stdout, &["No workflow"]);
+    scratch.start_workflow("triage plan");
+    scratch.shell("interlock confidence log --score 0.3 --stage plan --rationale Unsure; interlock confidence log --score .75 --stage plan --rationale Surer");
+    let id = scratch.bash(crate::PUSH).request();
+    scratch.use_tokens(83_500);
+    let page = scratch.with("CLAUDE_CODE_SESSION_ID", &scratch.session).interlock("status").stdout;
+    assert_contains(&page, &["Phase 1 of 2: Login", "discuss → [plan] → plan-review", "0.75 at plan", &id, "(50%)"]);
+    let line = scratch.in_folder("..").run(
+        "interlock",
+        &["status", "--line"],
+        scratch.payload("Status", json!({})).to_string(),
+    );
+    assert_eq!(line.stdout, "interlock · 01-login 1/2 [plan] · 1 held · context 50%\n");
 }
 
 #[test]

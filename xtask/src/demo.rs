@@ -65,8 +65,8 @@ fn undo(scratch: &Scratch) -> Result {
 fn gate(scratch: &Scratch) -> Result {
     heading("The stage gate: while planning, only the plan may be written");
     scratch.start_workflow("triage plan");
-    show("$", "interlock state read");
-    show("", &scratch.interlock("state read").succeeded().stdout);
+    show("$", "interlock status");
+    show("", &scratch.interlock("status").succeeded().stdout);
     for (path, expected) in [("src/main.rs", "deny"), (".interlock/phases/01-login/plan.md", "pass")] {
         show("agent", &format!("Write {path}"));
         decision(scratch.write_tool(path), expected)?;

@@ -1,7 +1,7 @@
 //! `interlock approvals` and `interlock approve`
 
 use crate::person;
-use crate::report::{Report, utc};
+use crate::report::Report;
 use approvals::{Request, Status, messages};
 use clap::Subcommand;
 use model::text::one_line;
@@ -75,7 +75,7 @@ pub(crate) fn approve(id: &str, machine: &Machine) -> Result<Report> {
     let granted =
         requests.change(&request, |current| current.grant_to_any(seen, system::now()).map(|()| current.clone()))?;
     AuditLog::note(Entry::decision(Deed::Approve, "command", &granted), machine);
-    let until = utc(Timestamp(request.created.0 + Request::LIFE.as_millis() as u64));
+    let until = Timestamp(request.created.0 + Request::LIFE.as_millis() as u64).utc();
     let text = format!("Approved {}. It runs once, in any session, until {until}.", request.id());
     Ok(Report::new(text, described(&granted, system::now())))
 }
@@ -97,7 +97,7 @@ fn details(request: &Request, seen: &[Observation], now: Timestamp) -> String {
         request.id(),
         <&str>::from(request.status(now)),
         messages::details(request, seen),
-        utc(request.created),
+        request.created.utc(),
         request.created.age(now),
         request.session,
     )
@@ -119,6 +119,6 @@ fn described(request: &Request, now: Timestamp) -> Value {
         "scope": call.scope,
         "rollback": call.rollback,
         "sessionId": request.session,
-        "createdAt": utc(request.created),
+        "createdAt": request.created.utc(),
     })
 }

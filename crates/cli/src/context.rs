@@ -7,7 +7,8 @@ use model::text::one_line;
 use model::{Problem, Result, SessionId};
 use protocol::transcript::{self, Share};
 use serde_json::json;
-use std::io::{BufReader, Seek};
+use std::fs::File;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use store::{Policies, QuietMarker, Sessions};
 use system::{Machine, files};
@@ -55,7 +56,7 @@ fn quiet(named: Option<String>, machine: &Machine) -> Result<Report> {
     Ok(Report::new(format!("Context pressure is silent for the rest of session {session}."), json))
 }
 
-fn current_transcript(machine: &Machine) -> Result<PathBuf> {
+pub(crate) fn current_transcript(machine: &Machine) -> Result<PathBuf> {
     let projects = machine.environment.client_config.clone().unwrap_or_default().join("projects");
     let found = match machine.environment.session()? {
         Some(session) => files::list(&projects)?
@@ -72,25 +73,29 @@ fn current_transcript(machine: &Machine) -> Result<PathBuf> {
     found.ok_or_else(|| Problem::new("found no transcript of this session or project").help("pass `--transcript FILE`"))
 }
 
+fn open(path: &Path) -> Result<File> {
+    files::open(path)?.ok_or_else(|| files::cannot("read", path)("there is no such file"))
+}
+
+fn session_of(transcript: &Path) -> Option<SessionId> {
+    transcript.file_stem()?.to_string_lossy().into_owned().try_into().ok()
+}
+
+pub(crate) fn pressure(path: &Path, window: Option<u64>, machine: &Machine) -> Result<Pressure> {
+    let tokens =
+        transcript::tokens_in_use(&mut open(path)?).map_err(files::cannot("read", path))?.ok_or_else(|| {
+            files::cannot("measure", path)("its last 8 MiB hold no reply with token counts")
+                .help("give a Claude Code transcript, as plain JSON lines, in which the agent has replied")
+        })?;
+    let session = session_of(path).and_then(|id| Sessions::of(&machine.environment).ok()?.read(&id).ok());
+    let memory = session.unwrap_or_default().pressure;
+    Ok(Pressure::measure(tokens, window.or(memory.window), memory.has_outgrown, &Policies::load(machine).context))
+}
+
 fn status(path: &Path, window: Option<u64>, machine: &Machine) -> Result<Report> {
-    let mut file = files::open(path)?.ok_or_else(|| files::cannot("read", path)("there is no such file"))?;
-    let tokens = transcript::tokens_in_use(&mut file).map_err(files::cannot("read", path))?.ok_or_else(|| {
-        files::cannot("measure", path)("its last 8 MiB hold no reply with token counts")
-            .help("give a Claude Code transcript, as plain JSON lines, in which the agent has replied")
-    })?;
-    let shares =
-        file.rewind().and_then(|()| transcript::contents(BufReader::new(file))).map_err(files::cannot("read", path))?;
-
-    let session = path.file_stem().and_then(|name| SessionId::try_from(name.to_string_lossy().into_owned()).ok());
-    let memory = session
-        .as_ref()
-        .and_then(|id| Sessions::of(&machine.environment).ok()?.read(id).ok())
-        .unwrap_or_default()
-        .pressure;
-    let pressure =
-        Pressure::measure(tokens, window.or(memory.window), memory.has_outgrown, &Policies::load(machine).context);
-    let is_quiet = session.is_some_and(|id| QuietMarker::of(&id, &machine.environment).is_set());
-
+    let pressure = pressure(path, window, machine)?;
+    let shares = transcript::contents(BufReader::new(open(path)?)).map_err(files::cannot("read", path))?;
+    let is_quiet = session_of(path).is_some_and(|id| QuietMarker::of(&id, &machine.environment).is_set());
     let band = match pressure.band() {
         Band::Calm => "calm (below 55%)",
         Band::Notice => "notice (from 55%)",
@@ -103,7 +108,7 @@ fn status(path: &Path, window: Option<u64>, machine: &Machine) -> Result<Report>
         breakdown(&shares)
     );
     let json = json!({
-        "tokens": tokens,
+        "tokens": pressure.tokens,
         "budget": pressure.budget,
         "percent": pressure.percent(),
         "band": pressure.band(),

@@ -9,7 +9,9 @@ mod install;
 mod log;
 mod person;
 mod policy;
+mod pr_review;
 mod replay;
+mod repo;
 mod report;
 mod rules;
 mod trust;
@@ -21,6 +23,7 @@ use model::text::visible;
 use model::{Problem, Result};
 use report::Report;
 use std::io::Write;
+use std::path::PathBuf;
 use std::process::ExitCode;
 use system::{Environment, Machine};
 
@@ -31,6 +34,9 @@ struct Arguments {
     /// Print one JSON document
     #[arg(long, global = true)]
     json: bool,
+    /// The checkout whose workflow to use. The gate's messages name it where it is needed.
+    #[arg(long, global = true, hide = true, value_name = "DIR")]
+    checkout: Option<PathBuf>,
     #[command(subcommand)]
     noun: Noun,
 }
@@ -72,18 +78,41 @@ enum Noun {
     Trust,
     /// Run past transcripts through the guard, changing nothing, and report what it would have held
     Replay(replay::Arguments),
-    /// Start the workflow, or start it over
+    /// Draw the workflow's pipeline, with the open requests and the context in use
+    Status(workflow::status::Arguments),
+    /// Start, pause or reset the workflow
     #[command(subcommand)]
-    Workflow(workflow::WorkflowVerb),
+    Workflow(workflow::Verb),
     /// The workflow's step
     #[command(subcommand)]
-    State(workflow::StateVerb),
+    State(workflow::state::Verb),
     /// The workflow's phases
     #[command(subcommand)]
-    Roadmap(workflow::RoadmapVerb),
+    Roadmap(workflow::roadmap::Verb),
     /// The active phase
     #[command(subcommand)]
-    Phase(workflow::PhaseVerb),
+    Phase(workflow::phase::Verb),
+    /// The commands that check the code
+    #[command(subcommand)]
+    Checks(workflow::checks::Verb),
+    /// The backlog
+    #[command(subcommand)]
+    Todo(workflow::todo::Verb),
+    /// How sure the agent is of its decisions
+    #[command(subcommand)]
+    Confidence(workflow::confidence::Verb),
+    /// The project's habits for branches, commits and releases
+    #[command(subcommand)]
+    Preferences(workflow::preferences::Verb),
+    /// Whether this branch takes commits
+    #[command(subcommand)]
+    Branch(workflow::branch::Verb),
+    /// Analyse a pull request's comments and findings
+    #[command(subcommand)]
+    PrReview(pr_review::Verb),
+    /// Tidy the repository
+    #[command(subcommand)]
+    Repo(repo::Verb),
     /// How full the context is
     #[command(subcommand)]
     Context(context::Verb),
@@ -91,7 +120,7 @@ enum Noun {
 
 pub fn run() -> ExitCode {
     let (outcome, as_json) = match Arguments::try_parse() {
-        Ok(arguments) => (dispatch(arguments.noun), arguments.json),
+        Ok(arguments) => (dispatch(arguments.noun, arguments.checkout), arguments.json),
         Err(usage) if usage.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
             (Err(Problem::new(usage.to_string().trim().trim_start_matches("error: "))), true)
         }
@@ -112,10 +141,12 @@ fn exit_code(is_success: bool) -> ExitCode {
     if is_success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn dispatch(noun: Noun) -> Result<Report> {
+fn dispatch(noun: Noun, checkout: Option<PathBuf>) -> Result<Report> {
     let environment = Environment::read();
     environment.start_logging();
-    let machine = &Machine::at(None, environment)?;
+    let mut machine = Machine::at(None, environment)?;
+    machine.named_checkout = checkout;
+    let machine = &machine;
     match noun {
         Noun::Install(flags) => install::install(&flags, machine),
         Noun::Uninstall(flags) => install::uninstall(&flags, machine),
@@ -132,7 +163,16 @@ fn dispatch(noun: Noun) -> Result<Report> {
         Noun::Workflow(verb) => verb.run(machine),
         Noun::State(verb) => verb.run(machine),
         Noun::Roadmap(verb) => verb.run(machine),
+        Noun::Status(arguments) => workflow::status::run(&arguments, machine),
         Noun::Phase(verb) => verb.run(machine),
+        Noun::Checks(verb) => verb.run(machine),
+        Noun::Todo(verb) => verb.run(machine),
+        Noun::Confidence(verb) => verb.run(machine),
+        Noun::Preferences(verb) => verb.run(machine),
+        Noun::Branch(verb) => verb.run(machine),
+        Noun::PrReview(verb) => verb.run(machine),
+        Noun::Repo(verb) => verb.run(machine),
+
         Noun::Context(verb) => verb.run(machine),
     }
 }

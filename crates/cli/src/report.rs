@@ -1,4 +1,3 @@
-use model::Timestamp;
 use serde_json::Value;
 
 /// A command's result, for people and for programs. Control characters in the text are escaped when it is printed.
@@ -22,10 +21,6 @@ impl Report {
     pub fn failing_if(self, has_failed: bool) -> Self {
         Self { is_success: !has_failed, ..self }
     }
-}
-
-pub(crate) fn utc(time: Timestamp) -> String {
-    jiff::Timestamp::from_second((time.0 / 1000) as i64).map(|time| time.to_string()).unwrap_or_default()
 }
 
 /// JSON in which the characters that could alter a terminal are escapes, which every parser reads back.

@@ -1,6 +1,6 @@
 //! `interlock undo`
 
-use crate::report::{Report, utc};
+use crate::report::Report;
 use model::text::{counted, one_line};
 use model::{Problem, Result, Timestamp};
 use serde_json::{Value, json};
@@ -61,6 +61,6 @@ fn described(snapshot: &Snapshot) -> Value {
         "files": snapshot.files,
         "bytes": snapshot.bytes,
         "leftOut": snapshot.left_out.as_ref().map_or(0, |(count, _)| *count),
-        "createdAt": utc(snapshot.created),
+        "createdAt": snapshot.created.utc(),
     })
 }

@@ -1,16 +1,19 @@
-//! At the end of a turn: requests that nobody asked the user about, and context pressure.
+//! At the end of a turn: requests that nobody asked the user about, files that changed out of turn, and context pressure.
 
 use crate::pressure;
 use crate::process::job;
 use approvals::{Request, Status, messages};
 use model::Result;
 use protocol::{Payload, Reply};
-use store::{Requests, Selection};
+use store::{Gates, Policies, Requests, Selection};
 use system::Machine;
 
 pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     let mut reply = Reply::default();
     job(&mut reply, |reply| tell_of_unasked(payload, machine, reply));
+    let gates = Gates::of(machine);
+    let changed = gates.checkout().and_then(|checkout| checkout.changed_out_of_turn(&Policies::load(machine).workflow));
+    reply.to_user.extend(changed.map(|changed| format!("Interlock: {changed}")));
     pressure::measure(payload, machine, &mut reply);
     reply
 }

@@ -1,7 +1,7 @@
-use crate::Rule;
-use model::{Access, Action, Category, Loss, Tier, Verdict, Witness};
+use crate::{GOES_BACK, LEAVES, Rule, SIGNS_OFF};
+use model::{Access, Action, Category, Loss, Target, Tier, Verdict, Witness};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// Everything that a call would run, in the order in which it would run.
 #[derive(Debug, Default)]
@@ -23,9 +23,25 @@ pub struct Part {
     pub category: Category,
     /// What it does to this machine's files.
     pub effects: Vec<Access>,
+    /// The text that it puts into JSON files, where that could be worked out.
+    pub written: Vec<(Target, String)>,
     pub findings: Vec<Finding>,
     /// What a grant for it depends on.
     pub witnesses: Vec<Witness>,
+    /// Set for those of Interlock's own commands that the workflow has a say in.
+    pub errand: Option<Errand>,
+}
+
+#[derive(Debug)]
+pub enum Errand {
+    /// The judge holds every move that could need a person. Whoever knows the state may [lift](Part::lift) that.
+    Advance {
+        /// Where it runs, and the checkout that it names.
+        place: Option<(PathBuf, Option<PathBuf>)>,
+        to: Option<String>,
+    },
+    /// `repo cleanup-apply --confirm`, with its folder and its finding, as far as they are known.
+    Cleanup { folder: Option<PathBuf>, finding: Option<String> },
 }
 
 /// A rule that applies to a part.
@@ -116,11 +132,28 @@ impl Judgement {
 impl Part {
     pub(crate) fn new(span: Range<usize>) -> Self {
         let (words, verb, effects, findings, witnesses) = Default::default();
-        Self { span, words, verb, family: None, category: Category::ReadOnly, effects, findings, witnesses }
+        Self {
+            span,
+            words,
+            verb,
+            family: None,
+            category: Category::ReadOnly,
+            effects,
+            findings,
+            written: Vec::new(),
+            witnesses,
+            errand: None,
+        }
     }
 
     pub fn verdict(&self) -> Verdict {
         self.findings.iter().map(|finding| finding.verdict).max().unwrap_or(Verdict::Pass)
+    }
+
+    /// Drops the findings against a move of the workflow whose rules aren't among `kept`.
+    pub fn lift(&mut self, kept: &[&Rule]) {
+        let is_in = |rules: &[&Rule], finding: &Finding| rules.iter().any(|rule| rule.id == finding.rule.id);
+        self.findings.retain(|finding| !is_in(&[&SIGNS_OFF, &GOES_BACK, &LEAVES], finding) || is_in(kept, finding));
     }
 
     pub fn tier(&self) -> Tier {

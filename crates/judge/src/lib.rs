@@ -13,9 +13,10 @@ mod table;
 mod tools;
 mod walk;
 
-pub use judgement::{Finding, Judgement, Part};
+pub use judgement::{Errand, Finding, Judgement, Part};
 pub use policy::{Policy, Preset};
 pub use table::{Level, Rule};
+pub use tools::guard::{GOES_BACK, LEAVES, SIGNS_OFF};
 pub use tools::{programs, rules};
 
 use model::{Intent, World};

@@ -5,6 +5,7 @@ mod effects;
 pub mod fake;
 mod ids;
 mod intent;
+pub mod markdown;
 pub mod paths;
 mod problem;
 pub mod text;

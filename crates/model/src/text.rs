@@ -51,6 +51,14 @@ pub fn shell_quoted(word: &str) -> Cow<'_, str> {
     format!("'{}'", word.replace('\'', r"'\''")).into()
 }
 
+/// The words in kebab case, which is safe in a path. Empty if there is no letter or digit.
+pub fn slug(text: &str, limit: usize) -> String {
+    let lower = text.to_lowercase();
+    let words: Vec<&str> =
+        lower.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+    words.join("-").chars().take(limit).collect::<String>().trim_end_matches('-').to_owned()
+}
+
 /// Such as `134,276`.
 pub fn thousands(number: u64) -> String {
     match number {

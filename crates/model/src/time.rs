@@ -11,6 +11,11 @@ impl Timestamp {
         Duration::from_millis(self.0.abs_diff(other.0))
     }
 
+    /// Such as `2026-03-01T09:00:00Z`.
+    pub fn utc(self) -> String {
+        jiff::Timestamp::from_second((self.0 / 1000) as i64).map(|time| time.to_string()).unwrap_or_default()
+    }
+
     /// Such as `40 s`, `12 min` or `3 h`.
     pub fn age(self, now: Self) -> String {
         match now.0.saturating_sub(self.0) / 1000 {

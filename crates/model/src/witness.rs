@@ -11,6 +11,8 @@ pub enum Witness {
     Branch(PathBuf),
     /// A file or folder of the project that the command names.
     Contents(PathBuf),
+    /// The plan that a person signs off.
+    Plan(PathBuf),
     Loss(Loss),
     Push(Push),
     /// Branches that are deleted.
@@ -113,6 +115,7 @@ impl fmt::Display for Witness {
         match self {
             Self::Branch(_) => formatter.write_str("the git branch"),
             Self::Contents(path) => write!(formatter, "`{}`", path.file_name().unwrap_or_default().display()),
+            Self::Plan(_) => formatter.write_str("the plan"),
             Self::Loss(_) => formatter.write_str("the files at stake"),
             Self::Push(_) | Self::Branches { .. } => formatter.write_str("the commits at stake"),
             Self::Stash { .. } => formatter.write_str("the stash"),

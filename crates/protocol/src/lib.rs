@@ -4,6 +4,7 @@ mod payload;
 mod questions;
 mod reply;
 mod skills;
+mod status_line;
 mod tool_call;
 pub mod transcript;
 
@@ -11,4 +12,5 @@ pub use payload::{Event, LARGEST_PAYLOAD, Payload};
 pub use questions::{Answers, Asked, Questionnaire};
 pub use reply::{Decision, Output, Reply};
 pub use skills::{Expansion, SkillSource, is_user_only};
+pub use status_line::StatusLine;
 pub use tool_call::ToolCall;

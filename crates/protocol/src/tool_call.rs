@@ -57,6 +57,28 @@ impl<'a> ToolCall<'a> {
         })
     }
 
+    /// What a file tool would leave in a file that now holds `before`. None if the client would refuse the call.
+    pub fn written_text(&self, before: &str) -> Option<String> {
+        #[derive(Deserialize)]
+        struct Change {
+            content: Option<String>,
+            old_string: Option<String>,
+            new_string: Option<String>,
+            #[serde(default)]
+            replace_all: bool,
+            edits: Option<Vec<Change>>,
+        }
+        fn apply(text: String, change: Change) -> Option<String> {
+            if let Some(edits) = change.edits {
+                return edits.into_iter().try_fold(text, apply);
+            }
+            let Some((old, new)) = change.old_string.zip(change.new_string) else { return change.content };
+            text.contains(&old).then(|| text.replacen(&old, &new, if change.replace_all { usize::MAX } else { 1 }))
+        }
+        // The client matches an edit's text against the file with plain newlines.
+        apply(before.replace("\r\n", "\n"), self.parse().ok()?)
+    }
+
     pub fn disables_sandbox(&self) -> bool {
         self.parse::<Fields>().is_ok_and(|fields| fields.disables_sandbox == Some(true))
     }

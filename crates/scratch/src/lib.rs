@@ -7,6 +7,7 @@
 mod client;
 mod outcome;
 mod terminal;
+mod workflow;
 
 pub use outcome::Outcome;
 pub use terminal::Terminal;
@@ -144,6 +145,15 @@ impl Scratch {
         self.run("interlock", &arguments.split_whitespace().collect::<Vec<_>>(), "")
     }
 
+    /// Pipes `text` to `--file -`.
+    pub fn interlock_with(&self, arguments: &str, text: impl ToString) -> Outcome {
+        self.run(
+            "interlock",
+            &arguments.split_whitespace().chain(["--file", "-"]).collect::<Vec<_>>(),
+            text.to_string(),
+        )
+    }
+
     /// Runs `interlock` on a terminal of its own, as a person would, and types `answer`.
     pub fn interlock_in_terminal(&self, arguments: &str, answer: &str) -> Outcome {
         let terminal = Terminal::open();
@@ -154,19 +164,5 @@ impl Scratch {
     /// Really runs a script, which must succeed, and returns what it prints.
     pub fn shell(&self, script: &str) -> String {
         self.run("sh", &["-ec", script], "").succeeded().stdout
-    }
-
-    /// Starts a workflow with the phases Login and Billing, and takes it through `steps`.
-    pub fn start_workflow(&self, steps: &str) {
-        self.interlock("workflow init").succeeded();
-        let roadmap = r#"[{"name": "Login"}, {"name": "Billing", "deps": ["Login"]}]"#;
-        self.run("interlock", &["roadmap", "create", "--file", "-"], roadmap).succeeded();
-        self.advance(steps);
-    }
-
-    pub fn advance(&self, steps: &str) {
-        for step in steps.split_whitespace() {
-            self.interlock(&format!("state advance --to-step {step}")).succeeded();
-        }
     }
 }

@@ -1,8 +1,8 @@
 use crate::Checkout;
 use model::{Access, Result, World};
-use std::path::PathBuf;
-use system::{Machine, Project, files};
-use workflow::{Gate, Settings, State};
+use std::path::Path;
+use system::Machine;
+use workflow::{FOLDER, Gate, Settings, State, artifacts};
 
 /// The workflows that gate a session: that of its folder, and that of the checkout where it started.
 pub struct Gates(Vec<Found>);
@@ -10,43 +10,41 @@ pub struct Gates(Vec<Found>);
 struct Found {
     checkout: Checkout,
     state: Result<State>,
-    worktree: Option<PathBuf>,
     is_away: bool,
 }
 
 impl Gates {
     pub fn of(machine: &Machine) -> Self {
         let here = &machine.project;
-        let started_in = machine.environment.session_project.as_deref().filter(|folder| *folder != here.root);
-        let started_in = started_in.and_then(|folder| Checkout::find(&Project::containing(&files::real_path(folder))));
         let own = Checkout::find(here);
+        let started_in = machine.environment.session_project.as_deref().filter(|folder| *folder != here.root);
+        let started_in = started_in.and_then(|folder| Checkout::find_from(here, folder));
         let started_in = started_in.filter(|other| own.as_ref().is_none_or(|own| own.root != other.root));
         let found =
             own.into_iter().map(|checkout| (checkout, false)).chain(started_in.map(|checkout| (checkout, true)));
-        Self(
-            found
-                .map(|(checkout, is_away)| {
-                    let is_worktree = checkout.root != here.root
-                        && Project { root: checkout.root.clone() }.repository() == here.repository();
-                    Found {
-                        state: checkout.read(),
-                        worktree: is_worktree.then(|| here.root.clone()),
-                        is_away,
-                        checkout,
-                    }
-                })
-                .collect(),
-        )
+        Self(found.map(|(checkout, is_away)| Found { state: checkout.read(), is_away, checkout }).collect())
+    }
+
+    /// That of the session's own folder, if it has a workflow.
+    pub fn checkout(&self) -> Option<&Checkout> {
+        self.0.first().map(|found| &found.checkout)
     }
 
     fn each<'a>(&'a self, settings: &'a Settings) -> impl Iterator<Item = Gate<'a>> {
-        self.0.iter().map(|Found { checkout, state, worktree, is_away }| Gate {
+        self.0.iter().map(|Found { checkout, state, is_away }| Gate {
             home: &checkout.root,
-            worktree: worktree.as_deref(),
+            worktree: (checkout.tree != checkout.root).then_some(&checkout.tree),
             is_away: *is_away,
             state,
             settings,
         })
+    }
+
+    /// Whether the path is a `verify.json` of one of the workflows.
+    pub fn is_verification(&self, path: &Path) -> bool {
+        let is_in = |root: &Path| path.starts_with(root.join(FOLDER).join("phases"));
+        path.ends_with(artifacts::VERIFICATION)
+            && self.0.iter().any(|it| is_in(&it.checkout.root) || is_in(&it.checkout.tree))
     }
 
     /// The first gate that covers the path decides.

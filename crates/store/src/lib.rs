@@ -11,7 +11,7 @@ mod requests;
 mod sessions;
 mod snapshots;
 
-pub use checkout::Checkout;
+pub use checkout::{Changed, Checkout, Confidence, OutOfTurn};
 pub use gates::Gates;
 pub use policies::{Policies, PolicyFile};
 pub use policy_schema::policy_schema;

@@ -8,6 +8,7 @@ pub fn policy_schema() -> Value {
     let ids: Map<String, Value> =
         judge::rules().into_iter().map(|rule| (rule.id.to_owned(), described(rule))).collect();
     let text = |description: &str| json!({ "type": "string", "minLength": 1, "description": description });
+    let words = json!({ "type": "array", "items": { "type": "string" }, "minItems": 1 });
     let table =
         |properties: Value| json!({ "type": "object", "additionalProperties": false, "properties": properties });
     json!({
@@ -48,8 +49,17 @@ pub fn policy_schema() -> Value {
                 "mode": { "enum": ["dialog", "prompt"], "description": "prompt uses Claude Code's own yes/no prompt for a held call." },
                 "log_passes": { "type": "boolean", "description": "Whether the audit log takes passing calls too." },
             })),
-            "workflow": table(json!({ "always_writable": { "type": "array", "items": text("A glob for paths that no step gates.") } })),
+            "workflow": table(json!({
+                "always_writable": { "type": "array", "items": text("A glob for paths that no step gates.") },
+                "oversight": { "enum": ["sign-off", "autopilot"], "description": "autopilot lets a plan go ahead without a person's sign-off." },
+                "checks": {
+                    "type": "array",
+                    "description": "The commands of `interlock checks run`. No shell runs them.",
+                    "items": { "anyOf": [text("Plain words."), words, table(json!({ "argv": words, "label": text("Shown in its place.") }))] },
+                },
+            })),
             "context": table(json!({ "budget": { "type": "integer", "minimum": 1, "description": "The tokens in use at which the client compacts." } })),
+            "muninn": table(json!({ "vault": { "type": "string", "pattern": "^[A-Za-z0-9_-]{1,64}$", "description": "The MuninnDB vault of this project." } })),
         },
     })
 }

@@ -4,7 +4,7 @@ use model::text::{one_line, without_bom};
 use model::{Problem, Result};
 use std::fs::{self, DirBuilder, Permissions};
 use std::io::{self, ErrorKind, Write};
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 pub const LARGEST_FILE: u64 = 2 << 20;
@@ -58,6 +58,18 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
         file.persist(path).map(drop).map_err(io::Error::from)
     };
     replace().map_err(cannot("write", path))
+}
+
+/// Adds a line with one write. A line that a full disk tore doesn't take the next one with it.
+pub fn append_line(path: &Path, line: &str) -> Result<()> {
+    let append = || {
+        fs::create_dir_all(path.parent().unwrap_or(path))?;
+        let mut file = fs::File::options().create(true).read(true).append(true).open(path)?;
+        let mut last = *b"\n";
+        file.read_at(&mut last, file.metadata()?.len().saturating_sub(1))?;
+        file.write_all(format!("{}{line}\n", if last == *b"\n" { "" } else { "\n" }).as_bytes())
+    };
+    append().map_err(cannot("write", path))
 }
 
 pub fn remove(path: &Path) -> Result<()> {

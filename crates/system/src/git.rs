@@ -63,7 +63,7 @@ pub fn run<S: AsRef<OsStr>>(folder: &Path, words: impl IntoIterator<Item = S>) -
 }
 
 /// The NUL-separated fields that git prints.
-pub(crate) fn fields<S: AsRef<OsStr>>(
+pub fn fields<S: AsRef<OsStr>>(
     folder: &Path,
     words: impl IntoIterator<Item = S>,
     deadline: Deadline,

@@ -11,12 +11,16 @@ mod observe;
 pub mod process;
 mod project;
 pub mod records;
+mod revision;
+mod tree;
 
 pub use deadline::Deadline;
 pub use environment::Environment;
 pub use lock::Lock;
 pub use machine::Machine;
 pub use project::Project;
+pub use revision::Revision;
+pub use tree::Tree;
 
 use model::{Nonce, Problem, Result, Timestamp};
 use std::time::UNIX_EPOCH;

@@ -11,6 +11,8 @@ pub struct Machine {
     /// The working directory, with its symlinks resolved.
     pub folder: PathBuf,
     pub project: Project,
+    /// The checkout whose workflow `--checkout` asks for.
+    pub named_checkout: Option<PathBuf>,
     places: Places,
     recalled_branch: Option<String>,
 }
@@ -33,7 +35,7 @@ impl Machine {
             binaries: std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned())),
             home,
         };
-        Ok(Self { environment, folder, project, places, recalled_branch: None })
+        Ok(Self { environment, folder, project, named_checkout: None, places, recalled_branch: None })
     }
 
     /// As it was when a transcript was written, though its folders may be gone.

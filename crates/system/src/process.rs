@@ -3,17 +3,32 @@
 use crate::files::cannot;
 use model::Result;
 use rustix::process::{Pid, Signal, kill_process_group};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 use std::collections::VecDeque;
 use std::io::Read;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Arc, Mutex};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, LazyLock, Mutex};
 use std::time::{Duration, Instant};
 
 const PAUSE: Duration = Duration::from_millis(2);
 /// A child that left the group may hold the pipes open for ever.
 const LONGEST_DRAIN: Duration = Duration::from_millis(500);
+
+/// Ctrl-C doesn't reach another process group, so this process outlives the signal to end the group itself.
+static IS_INTERRUPTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
+    let flag = Arc::default();
+    [SIGINT, SIGTERM, SIGHUP]
+        .into_iter()
+        .for_each(|signal| drop(signal_hook::flag::register(signal, Arc::clone(&flag))));
+    flag
+});
+
+pub fn is_interrupted() -> bool {
+    IS_INTERRUPTED.load(Ordering::Relaxed)
+}
 
 pub struct Ended {
     /// None after a signal.
@@ -24,6 +39,9 @@ pub struct Ended {
 }
 
 pub fn start(command: &mut Command) -> Result<Child> {
+    if is_interrupted() {
+        return Err(model::Problem::new("interrupted"));
+    }
     let started = command.process_group(0).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
     started.map_err(cannot("start", Path::new(command.get_program())))
 }
@@ -33,7 +51,7 @@ pub fn finish(mut child: Child, limit: Duration, kept: usize) -> Result<Ended> {
     let readers = [Excerpt::read(child.stdout.take(), kept), Excerpt::read(child.stderr.take(), kept)];
     let lost = |error| model::Problem::new(format!("cannot wait for a program: {error}"));
     let began = Instant::now();
-    while child.try_wait().map_err(lost)?.is_none() && began.elapsed() < limit {
+    while child.try_wait().map_err(lost)?.is_none() && began.elapsed() < limit && !is_interrupted() {
         std::thread::sleep(PAUSE);
     }
     let has_timed_out = child.try_wait().map_err(lost)?.is_none();

@@ -23,11 +23,21 @@ impl From<Unusable> for Problem {
 
 /// None if there is no such file.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Unusable> {
+    parse(path, files::read(path))
+}
+
+/// For a record that grows with the project, and that no tool call waits for.
+pub fn read_large<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Unusable> {
+    let read = |file| std::io::read_to_string(file).map_err(cannot("read", path));
+    parse(path, files::open(path).and_then(|file| file.map(read).transpose()))
+}
+
+fn parse<T: DeserializeOwned>(path: &Path, text: Result<Option<String>>) -> Result<Option<T>, Unusable> {
     #[derive(Deserialize)]
     struct Header {
         version: Option<u32>,
     }
-    let Some(text) = files::read(path).map_err(Unusable::Broken)? else { return Ok(None) };
+    let Some(text) = text.map_err(Unusable::Broken)? else { return Ok(None) };
     let broken = |error| Unusable::Broken(cannot("read", path)(error));
     match serde_json::from_str::<Header>(&text).map_err(broken)?.version {
         Some(version) if version > VERSION => {
@@ -38,25 +48,44 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<Option<T>, Unusable> {
     }
 }
 
-/// For a record that is only a convenience: a broken one counts as empty, and the next write replaces it.
-pub fn read_or_default<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
-    match read(path) {
+/// For a record that is only a convenience: a broken one counts as missing, and the next write replaces it.
+pub fn unless_broken<T>(record: Result<Option<T>, Unusable>) -> Result<Option<T>> {
+    match record {
         Err(Unusable::Newer(problem)) => Err(problem),
-        other => Ok(other.ok().flatten().unwrap_or_default()),
+        other => Ok(other.ok().flatten()),
     }
 }
 
+pub fn read_or_default<T: DeserializeOwned + Default>(path: &Path) -> Result<T> {
+    unless_broken(read(path)).map(Option::unwrap_or_default)
+}
+
+#[derive(Serialize)]
+struct Versioned<'a, T> {
+    version: u32,
+    #[serde(flatten)]
+    record: &'a T,
+}
+
+fn text<T: Serialize>(path: &Path, record: &T) -> Result<String> {
+    Ok(serde_json::to_string_pretty(&Versioned { version: VERSION, record }).map_err(cannot("write", path))? + "\n")
+}
+
 pub fn write<T: Serialize>(path: &Path, record: &T) -> Result<()> {
-    #[derive(Serialize)]
-    struct Versioned<'a, T> {
-        version: u32,
-        #[serde(flatten)]
-        record: &'a T,
+    match text(path, record)? {
+        text if text.len() as u64 > files::LARGEST_FILE => Err(cannot("write", path)("it would be larger than 2 MiB")),
+        text => files::write(path, &text),
     }
-    let text =
-        serde_json::to_string_pretty(&Versioned { version: VERSION, record }).map_err(cannot("write", path))? + "\n";
-    if text.len() as u64 > files::LARGEST_FILE {
-        return Err(cannot("write", path)("it would be larger than 2 MiB"));
-    }
-    files::write(path, &text)
+}
+
+pub fn write_large<T: Serialize>(path: &Path, record: &T) -> Result<()> {
+    files::write(path, &text(path, record)?)
+}
+
+/// Adds the record to a file of JSON lines.
+pub fn append<T: Serialize>(path: &Path, record: &T) -> Result<()> {
+    files::append_line(
+        path,
+        &serde_json::to_string(&Versioned { version: VERSION, record }).map_err(cannot("write", path))?,
+    )
 }

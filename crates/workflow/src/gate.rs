@@ -70,14 +70,20 @@ impl Gate<'_> {
         {
             Some(owner) if owner == step => return Ok(()),
             Some(owner) => format!("cannot write `{shown}` during step `{step}`: it belongs to step `{owner}`"),
+            None if inside.ends_with("confidence.jsonl") => {
+                let command = self.command("confidence log --score 0.8 --stage STAGE --rationale TEXT");
+                format!("cannot write `{shown}` during step `{step}`: only `{command}` changes it")
+            }
             None if inside.starts_with("phases") => {
                 format!("cannot write `{shown}` during step `{step}`: it is no artifact of the active phase")
             }
             None => {
-                let command = if inside == Path::new("roadmap.md") {
-                    "roadmap create --file FILE"
-                } else {
-                    "state advance --to-step STEP"
+                let command = match inside.iter().next().and_then(|name| name.to_str()) {
+                    Some("roadmap.md") => "roadmap create --file FILE",
+                    Some("config.json") => "preferences write --file FILE",
+                    Some("todos") => "todo add --title TITLE",
+                    Some("checks.json") => "checks run",
+                    _ => "state advance --to-step STEP",
                 };
                 format!(
                     "cannot write `{shown}` during step `{step}`: only the CLI changes it, as with `{}`",
@@ -97,12 +103,11 @@ impl Gate<'_> {
         world: &dyn World,
     ) -> Result<()> {
         let globs = self.settings.always_writable();
-        let is_free =
-            |glob: &&str| inside.ancestors().any(|path| !path.as_os_str().is_empty() && matches_glob(glob, path));
+
         let is_needless_folder =
             || world.entry(path) == Entry::Folder || globs.iter().any(|glob| Path::new(glob).starts_with(inside));
-        if self.state.as_ref().is_ok_and(|state| state.pipeline_step.writes_code())
-            || globs.iter().any(is_free)
+        if self.state.as_ref().is_ok_and(State::writes_code)
+            || self.settings.is_always_writable(inside)
             || (action == Action::MakeFolder && is_needless_folder())
             // These two spawn git, so they come last.
             || world.is_ignored(path)
@@ -119,6 +124,11 @@ impl Gate<'_> {
     pub fn briefing(&self) -> String {
         match self.state {
             Err(problem) => format!("Interlock's workflow refuses writes to the project: {problem}"),
+            Ok(state) if state.paused => format!(
+                "Interlock's workflow is paused at step `{}`, so the project's files may be written. `{}` ends that.",
+                state.pipeline_step,
+                self.command("workflow resume")
+            ),
             Ok(state) => {
                 let phase =
                     state.active_phase().map(|phase| format!(" of phase {} (of {})", phase.slug, state.total_phases));
@@ -148,6 +158,10 @@ impl Gate<'_> {
         let advance = |to: Step| format!("`{}`", self.command(&format!("state advance --to-step {to}")));
         let ways = state.next_steps();
         let onward = match ways.first().copied().filter(|to| step.back() != Some(*to)) {
+            Some(to) if step == Step::Checks => {
+                let file = if self.settings.checks.is_empty() { " --file FILE" } else { "" };
+                format!("`{}` and, once that passes, {}", self.command(&format!("checks run{file}")), advance(to))
+            }
             Some(to) => advance(to),
             None => format!("`{}` and {}", self.command("roadmap create --file FILE"), advance(Step::Research)),
         };
@@ -160,7 +174,7 @@ impl Gate<'_> {
 
     fn command(&self, words: &str) -> String {
         match self.is_away {
-            true => format!("cd {} && interlock {words}", shell_quoted(&self.home.to_string_lossy())),
+            true => format!("interlock {words} --checkout {}", shell_quoted(&self.home.to_string_lossy())),
             false => format!("interlock {words}"),
         }
     }

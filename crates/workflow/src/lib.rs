@@ -1,17 +1,27 @@
-//! The workflow: its steps, its roadmap, and the gate that says what each step may write.
+//! The workflow: its steps and roadmap, the gate that says what each step may write, and the evidence that leaves it.
 
-mod artifacts;
+pub mod artifacts;
+pub mod checks;
+mod evidence;
 mod gate;
+mod oversight;
+mod preferences;
 mod roadmap;
 mod settings;
 mod state;
 mod step;
+pub mod todo;
+mod verification;
 
+pub use evidence::{Artifact, Evidence, Stamp};
 pub use gate::Gate;
+pub use oversight::{Oversight, Reason};
+pub use preferences::Preferences;
 pub use roadmap::{Phase, PhaseStatus, Roadmap};
 pub use settings::Settings;
 pub use state::{ActivePhase, State};
 pub use step::Step;
+pub use verification::Verification;
 
 /// The workflow's folder in a checkout.
 pub const FOLDER: &str = ".interlock";

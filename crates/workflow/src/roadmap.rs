@@ -1,9 +1,11 @@
-use model::text::{one_line, without_bom};
-use model::{Problem, Result};
+use model::Result;
+use model::text::{one_line, slug};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use shape::{Document, Shape};
 use std::collections::BTreeSet;
 
+const ROADMAP: Document =
+    Document { name: "the roadmap", example: r#"[{"name": "Login"}, {"name": "Billing", "deps": ["Login"]}]"# };
 /// A phase's number has two digits.
 const MOST_PHASES: usize = 99;
 const LONGEST_SLUG: usize = 60;
@@ -24,7 +26,7 @@ pub struct Phase {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "&str")]
+#[serde(rename_all = "kebab-case")]
 pub enum PhaseStatus {
     #[default]
     Pending,
@@ -48,96 +50,51 @@ impl PhaseStatus {
     }
 }
 
-impl From<PhaseStatus> for &'static str {
-    fn from(status: PhaseStatus) -> Self {
-        status.name()
-    }
-}
-
-impl TryFrom<String> for PhaseStatus {
-    type Error = String;
-
-    fn try_from(name: String) -> Result<Self, String> {
-        let found = Self::ALL.into_iter().find(|status| status.name().eq_ignore_ascii_case(name.trim()));
-        found.ok_or_else(|| {
-            format!("status `{}` is not one of {}", one_line(&name, 40), Self::ALL.map(Self::name).join(", "))
-        })
-    }
-}
-
 impl Phase {
-    /// The name in kebab case, which is safe in a path.
     pub fn slug(&self) -> String {
-        let name = self.name.to_lowercase();
-        let words: Vec<&str> =
-            name.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        words.join("-").chars().take(LONGEST_SLUG).collect::<String>().trim_end_matches('-').to_owned()
+        slug(&self.name, LONGEST_SLUG)
     }
 
     fn is_called(&self, name: &str) -> bool {
-        self.name.trim().to_lowercase() == name.trim().to_lowercase()
+        self.name.to_lowercase() == name.to_lowercase()
     }
 
-    fn read(value: Value) -> Result<Self, String> {
-        const FIELDS: [&str; 4] = ["name", "deps", "status", "complexity"];
-        let Value::Object(fields) = value else { return Err(r#"must be an object such as {"name": "Login"}"#.into()) };
-        let fields: serde_json::Map<_, _> = fields
-            .into_iter()
-            .filter(|(_, value)| !value.is_null())
-            .map(|(key, value)| (key.to_lowercase(), value))
-            .collect();
-        if let Some(unknown) = fields.keys().find(|key| !FIELDS.contains(&key.as_str())) {
-            return Err(format!("unknown field `{}`; the fields are {}", one_line(unknown, 40), FIELDS.join(", ")));
-        }
-        let phase: Self = serde_json::from_value(fields.into()).map_err(|error| error.to_string())?;
-        if phase.slug().is_empty() { Err("its name needs a letter or a digit".into()) } else { Ok(phase) }
+    /// As much of it as is valid, so that the phases' relations can be checked in the same run.
+    fn read(item: Shape) -> Option<Self> {
+        let fields = item.object()?.only(&["name", "deps", "status", "complexity"]);
+        let name = fields.required("name").and_then(Shape::words);
+        let deps = fields.optional("deps").and_then(|deps| deps.list(Shape::words)).unwrap_or_default();
+        let statuses = PhaseStatus::ALL.map(|status| (status.name(), status));
+        let status = fields.optional("status").and_then(|status| status.choice(&statuses)).unwrap_or_default();
+        let complexity = fields.optional("complexity").and_then(Shape::id);
+        let phase = Self { name: name?, deps, status, complexity };
+        if phase.slug().is_empty() { fields.shape.reject("its name needs a letter or a digit") } else { Some(phase) }
     }
 }
 
 impl Roadmap {
-    /// Reads `[{"name": …}, …]`. The error lists every violation.
     pub fn parse(json: &str) -> Result<Self> {
-        let shape = r#"a roadmap is a JSON list such as [{"name": "Login"}, {"name": "Billing", "deps": ["Login"]}]"#;
-        let items: Vec<Value> = serde_json::from_str(without_bom(json))
-            .map_err(|error| Problem::new(format!("the roadmap can't be read: {error}")).help(shape))?;
-        if !(1..=MOST_PHASES).contains(&items.len()) {
-            return Err(
-                Problem::new(format!("a roadmap has 1 to {MOST_PHASES} phases, not {}", items.len())).help(shape)
-            );
-        }
-        let names: Vec<String> = items.iter().filter_map(|item| Some(item.get("name")?.as_str()?.to_owned())).collect();
-        let mut roadmap = Self::default();
-        let mut violations = Vec::new();
-        let mut places = Vec::new();
-        for (number, item) in (1..).zip(items) {
-            match Phase::read(item) {
-                Ok(phase) => {
-                    if roadmap.0.iter().any(|earlier| earlier.is_called(&phase.name)) {
-                        violations
-                            .push((number, format!("an earlier phase is also called `{}`", one_line(&phase.name, 60))));
-                    }
-                    roadmap.0.push(phase);
-                    places.push(number);
-                }
-                Err(violation) => violations.push((number, violation)),
+        ROADMAP.parse(json, |document| {
+            let items = document.items()?;
+            if !(1..=MOST_PHASES).contains(&items.len()) {
+                return document.reject(format!("must have 1 to {MOST_PHASES} phases, not {}", items.len()));
             }
-        }
-        for (number, phase) in places.into_iter().zip(&roadmap.0) {
-            let unknown = phase.deps.iter().filter(|name| roadmap.named(name).is_none() && !names.contains(name));
-            violations.extend(
-                unknown.map(|name| (number, format!("depends on `{}`, which is no phase", one_line(name, 60)))),
-            );
-            violations
-                .extend(roadmap.depends_on_itself(phase).then(|| (number, "is part of a dependency cycle".into())));
-        }
-        violations.sort_by_key(|(number, _)| *number);
-        let lines: Vec<String> =
-            violations.iter().map(|(number, violation)| format!("  phase {number}: {violation}")).collect();
-        if lines.is_empty() {
-            Ok(roadmap)
-        } else {
-            Err(Problem::new(format!("the roadmap is not valid:\n{}", lines.join("\n"))))
-        }
+            let (places, phases): (Vec<Shape>, Vec<Phase>) =
+                items.into_iter().filter_map(|item| Some((item.clone(), Phase::read(item)?))).unzip();
+            let roadmap = Self(phases);
+            for (place, phase) in places.iter().zip(&roadmap.0) {
+                if roadmap.named(&phase.name).is_some_and(|first| !std::ptr::eq(first, phase)) {
+                    place.note(format!("an earlier phase is also called `{}`", one_line(&phase.name, 60)));
+                }
+                for name in phase.deps.iter().filter(|name| roadmap.named(name).is_none()) {
+                    place.note(format!("depends on `{}`, which is no phase", one_line(name, 60)));
+                }
+                if roadmap.depends_on_itself(phase) {
+                    place.note("is part of a dependency cycle");
+                }
+            }
+            Some(roadmap)
+        })
     }
 
     fn named(&self, name: &str) -> Option<&Phase> {

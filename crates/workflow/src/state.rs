@@ -1,4 +1,4 @@
-use crate::{FOLDER, PhaseStatus, Roadmap, Step};
+use crate::{Evidence, FOLDER, PhaseStatus, Roadmap, Stamp, Step};
 use model::{Problem, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
@@ -18,6 +18,18 @@ pub struct State {
     /// How often this phase has gone back, by the step that it left.
     #[serde(default)]
     pub iterations: BTreeMap<Step, u32>,
+    /// Whether the gate is lifted, for a hotfix.
+    #[serde(default)]
+    pub paused: bool,
+    /// Counts the changes, as the ledger does.
+    #[serde(default)]
+    pub revision: u64,
+    /// The revision at which the active phase began.
+    #[serde(default)]
+    pub phase_revision: u64,
+    /// The step's artifacts as they were when it was entered, and so no evidence.
+    #[serde(default)]
+    pub earlier_artifacts: Vec<Stamp>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -43,11 +55,31 @@ impl State {
         Some(ActivePhase { slug: format!("{number}-{}", phase.slug()), number, name: phase.name.clone() })
     }
 
+    /// Whether the project's own files may change.
+    pub fn writes_code(&self) -> bool {
+        self.paused || self.pipeline_step.writes_code()
+    }
+
+    pub fn ways_back(&self) -> u32 {
+        self.iterations.values().sum()
+    }
+
+    /// `deed` completes "cannot …".
+    pub fn require_step(&self, deed: &str, allowed: [Step; 2]) -> Result<()> {
+        let [one, other] = allowed;
+        allowed.contains(&self.pipeline_step).then_some(()).ok_or_else(|| {
+            Problem::new(format!("cannot {deed} during step `{}`", self.pipeline_step))
+                .help(format!("it is allowed in the steps {one} and {other}"))
+        })
+    }
+
+    pub fn require_phase(&self) -> Result<ActivePhase> {
+        self.active_phase()
+            .ok_or_else(|| Problem::new("no phase is active").help("run `interlock roadmap create --file FILE`"))
+    }
+
     pub fn replace_roadmap(&mut self, roadmap: Roadmap) -> Result<()> {
-        if !matches!(self.pipeline_step, Step::Idle | Step::Triage) {
-            return Err(Problem::new(format!("cannot create a roadmap during step `{}`", self.pipeline_step))
-                .help("it is allowed in the steps idle and triage"));
-        }
+        self.require_step("create a roadmap", [Step::Idle, Step::Triage])?;
         let first = roadmap.next_phase().ok_or_else(|| {
             Problem::new("no phase of the roadmap can start")
                 .help("one must be pending, and depend only on complete or skipped phases")
@@ -57,22 +89,52 @@ impl State {
         Ok(())
     }
 
-    /// The steps that [`advance`](Self::advance) accepts now, the way forward first.
+    /// The steps that can follow, given the evidence; the way forward first.
     pub fn next_steps(&self) -> Vec<Step> {
-        let ways = self.pipeline_step.forward().iter().copied().chain(self.pipeline_step.back());
-        ways.filter(|step| self.clone().enter(*step).is_ok()).collect()
+        self.pipeline_step.ways().filter(|step| self.clone().enter(*step).is_ok()).collect()
     }
 
-    pub fn advance(&mut self, to: Step) -> Result<()> {
+    pub fn advance(&mut self, to: Step, evidence: &Evidence) -> Result<()> {
+        let next = self.after(to)?;
+        if self.pipeline_step.back() != Some(to) {
+            evidence.suffices(self)?;
+        }
+        *self = next;
+        Ok(())
+    }
+
+    /// The state after a move, leaving the evidence aside.
+    pub fn after(&self, to: Step) -> Result<Self> {
         let from = self.pipeline_step;
-        if !from.forward().contains(&to) && from.back() != Some(to) {
-            let ways: Vec<&str> = from.forward().iter().copied().chain(from.back()).map(Step::name).collect();
+        if self.paused {
+            return Err(Problem::new("the workflow is paused").help("run `interlock workflow resume`"));
+        }
+        if !from.ways().any(|step| step == to) {
+            let ways: Vec<&str> = from.ways().map(Step::name).collect();
             return Err(Problem::new(format!("cannot go from step `{from}` to `{to}`"))
                 .help(format!("from `{from}` the allowed steps are: {}", ways.join(", "))));
         }
         let mut next = self.clone();
-        next.enter(to)?;
-        *self = next;
+        next.enter(to).map(|()| next)
+    }
+
+    pub fn set_paused(&mut self, paused: bool) -> Result<()> {
+        match std::mem::replace(&mut self.paused, paused) {
+            true if paused => {
+                Err(Problem::new("the workflow is paused already").help("`interlock workflow resume` ends that"))
+            }
+            false if !paused => Err(Problem::new("the workflow isn't paused")),
+            _ => Ok(()),
+        }
+    }
+
+    /// Leaves the active phase undone, and takes the next to triage.
+    pub fn skip_phase(&mut self) -> Result<()> {
+        self.require_phase()?;
+        self.set_status(PhaseStatus::Skipped);
+        let next = self.roadmap.next_phase();
+        self.pipeline_step = if next.is_some() { self.pipeline_step.min(Step::Triage) } else { Step::Idle };
+        self.activate(next.unwrap_or(0));
         Ok(())
     }
 
@@ -97,7 +159,7 @@ impl State {
     }
 
     fn activate(&mut self, number: usize) {
-        self.current_phase = number;
+        (self.current_phase, self.phase_revision) = (number, self.revision);
         self.iterations.clear();
         self.set_status(PhaseStatus::InProgress);
     }

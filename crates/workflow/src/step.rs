@@ -68,6 +68,11 @@ impl Step {
         }
     }
 
+    /// Forward, then back.
+    pub fn ways(self) -> impl Iterator<Item = Self> {
+        self.forward().iter().copied().chain(self.back())
+    }
+
     /// Whether the project's own files may change.
     pub const fn writes_code(self) -> bool {
         matches!(self, Idle | Execute | Checks)

@@ -10,25 +10,14 @@ const PLUGIN_FOLDER: &str = "${CLAUDE_PLUGIN_ROOT}/bin/";
 /// A shell comment that tells Interlock's entries from everyone else's.
 const MARK: &str = " # interlock";
 
-/// Verbs that can't loosen the guard, so that the agent needn't ask before each.
-pub(super) const PERMISSIONS: &[&str] = &[
-    "Bash(interlock approvals list:*)",
-    "Bash(interlock approvals show:*)",
-    "Bash(interlock approvals reject:*)",
-    "Bash(interlock context status:*)",
-    "Bash(interlock context quiet:*)",
-    "Bash(interlock doctor:*)",
-    "Bash(interlock explain:*)",
-    "Bash(interlock log:*)",
-    "Bash(interlock phase current:*)",
-    "Bash(interlock policy check:*)",
-    "Bash(interlock policy show:*)",
-    "Bash(interlock roadmap create:*)",
-    "Bash(interlock roadmap read:*)",
-    "Bash(interlock rules:*)",
-    "Bash(interlock state advance:*)",
-    "Bash(interlock state read:*)",
-];
+/// Verbs that can't loosen the guard or run another program, so that the agent needn't ask before each.
+const HARMLESS_VERBS: &str = "approvals list, approvals show, approvals reject, branch guard, confidence log, \
+    context status, context quiet, doctor, explain, log, phase current, policy check, policy show, pr-review, \
+    preferences read, roadmap create, roadmap read, rules, state advance, state read, status, todo, workflow resume";
+
+pub(super) fn permissions() -> impl Iterator<Item = String> {
+    HARMLESS_VERBS.split(", ").map(|verb| format!("Bash(interlock {verb}:*)"))
+}
 
 /// The hook binaries that `text` names; some come twice.
 fn binaries_in(text: &str) -> impl Iterator<Item = &str> {

@@ -1,7 +1,7 @@
 //! A Claude Code settings file, changed as little as possible.
 
 use super::manifest::Manifest;
-use super::registration::{PERMISSIONS, is_own};
+use super::registration::{is_own, permissions};
 use model::Result;
 use model::text::without_bom;
 use serde::Serialize;
@@ -72,10 +72,10 @@ impl Settings {
             list.splice(position..position, groups.as_array().into_iter().flatten().cloned());
         }
         let allowed = self.list(["permissions", "allow"], manifest)?;
-        for permission in PERMISSIONS {
+        for permission in permissions() {
             if !allowed.contains(&json!(permission)) {
                 allowed.push(json!(permission));
-                manifest.permissions.insert((*permission).into());
+                manifest.permissions.insert(permission);
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 mod summary;
 
-use crate::report::{Report, utc};
+use crate::report::Report;
 use model::text::{counted, one_line};
 use model::{Problem, Result, Timestamp};
 use serde_json::{Value, json};
@@ -104,12 +104,12 @@ fn list(entries: &[Entry]) -> Report {
         let (verdict, request) =
             (format!("{:?}", entry.verdict).to_lowercase(), entry.request.as_deref().unwrap_or("-"));
         let rule = entry.rule.as_deref().unwrap_or("-");
-        format!("{}  {verdict:<7}  {request:<10}  {rule:<22}  {}", utc(entry.at()), one_line(&entry.command, 100))
+        format!("{}  {verdict:<7}  {request:<10}  {rule:<22}  {}", entry.at().utc(), one_line(&entry.command, 100))
     };
     let described = |entry: &Entry| {
         let Entry { verdict, rule, origin, request, via, tool, command, cwd, repository, session, agent, .. } = entry;
         json!({
-            "time": utc(entry.at()), "verdict": verdict, "rule": rule, "origin": origin, "request": request, "via": via,
+            "time": entry.at().utc(), "verdict": verdict, "rule": rule, "origin": origin, "request": request, "via": via,
             "tool": tool, "command": command, "cwd": cwd, "repository": repository, "sessionId": session, "agentId": agent,
         })
     };

@@ -134,7 +134,10 @@ impl Replay<'_> {
             };
             let folder = row.cwd.as_deref().unwrap_or(started_in);
             let then = Machine::recalling(started_in, folder, row.branch(), self.machine.environment.clone())?;
-            self.tally.add(&intent, &hooks::judge_in_time(call.name, &intent, &self.policies, &then)?);
+            let mut judgement = hooks::judge_in_time(call.name, &intent, &self.policies, &then)?;
+            // The workflow's step at the time isn't known.
+            judgement.parts.iter_mut().filter(|part| part.errand.is_some()).for_each(|part| part.lift(&[]));
+            self.tally.add(&intent, &judgement);
         }
         Ok(())
     }

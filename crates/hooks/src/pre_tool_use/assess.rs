@@ -2,12 +2,15 @@
 
 use crate::watchdog;
 use judge::Judgement;
-use model::{Intent, Problem, Result, Verdict};
+use model::{Action, Intent, Problem, Result, Verdict, World};
+use protocol::ToolCall;
 use std::cell::LazyCell;
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 use store::{Gates, Policies};
 use system::Machine;
+use workflow::{Verification, artifacts};
 
 const LONGEST_JUDGING: Duration = Duration::from_secs(2);
 
@@ -19,13 +22,33 @@ pub struct Assessment {
 }
 
 impl Assessment {
+    /// Refuses a `verify.json` that isn't valid. One whose text can't be known is caught when its step is left.
+    pub(super) fn check_contents(&mut self, call: &ToolCall, machine: &Machine) {
+        let is_checked =
+            |path: &PathBuf| path.ends_with(artifacts::VERIFICATION) && Gates::of(machine).is_verification(path);
+        let writes = self.judgement.effects().filter(|access| access.action == Action::Write);
+        let Some(path) = writes.map(|access| access.target.spelled()).find(is_checked) else { return };
+        let mut by_shell = self.judgement.parts.iter().flat_map(|part| &part.written);
+        let text = by_shell.rfind(|(target, _)| target.spelled() == path).map(|(_, text)| text.clone());
+        let text = text.or_else(|| call.written_text(&machine.text(&path).unwrap_or_default()));
+        self.gate = self.gate.take().or_else(|| Verification::parse(&text?).err());
+    }
+
+    /// Why the call wouldn't pass, if it wouldn't.
+    pub fn objection(&self) -> Option<String> {
+        let of_guard =
+            self.judgement.objection().map(|(_, finding)| format!("it {} (rule {})", finding.why, finding.rule.id));
+        of_guard.or_else(|| Some(self.gate.as_ref()?.message.clone()))
+    }
+
     pub fn verdict(&self) -> Verdict {
         if self.gate.is_some() { Verdict::Deny } else { self.judgement.verdict() }
     }
 }
 
 pub fn assess(tool: &str, intent: &Intent, policies: &Arc<Policies>, machine: &Machine) -> Result<Assessment> {
-    let judgement = judge_in_time(tool, intent, policies, machine)?;
+    let mut judgement = judge_in_time(tool, intent, policies, machine)?;
+    super::errands::settle(&mut judgement, &policies.workflow, machine);
     let gates = LazyCell::new(|| Gates::of(machine));
     let changes = judgement.effects().filter(|access| access.action.changes());
     let gate = changes.map(|access| gates.check(access, &policies.workflow, machine)).find_map(Result::err);

@@ -1,6 +1,7 @@
 //! Before a tool call: refuse it, hold it, let its grant through, or say nothing.
 
 pub(crate) mod assess;
+mod errands;
 mod hold;
 mod questions;
 mod snapshot;
@@ -18,7 +19,8 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Result<Reply> {
     let call = payload.tool_call()?;
     let intent = call.intent()?;
     let policies = Arc::new(Policies::load(machine));
-    let assessment = assess(call.name, &intent, &policies, machine)?;
+    let mut assessment = assess(call.name, &intent, &policies, machine)?;
+    assessment.check_contents(&call, machine);
     tracing::debug!(?assessment);
 
     let entry = |deed| audit::call(deed, call.name, &intent, &assessment.judgement);

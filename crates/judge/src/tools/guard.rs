@@ -3,6 +3,7 @@
 use crate::paths::Site;
 use crate::table::{Call, Family, Rule, Tool};
 use crate::walk::{Scope, Walker};
+use crate::{Errand, marks};
 use model::paths::LastLink;
 use model::{Action, Entry, Risk};
 
@@ -24,12 +25,60 @@ const UNINSTALLS: Rule = Rule {
 /// For `cargo`'s row.
 pub(super) const REMOVES_BINARIES: Rule = Rule { verbs: "uninstall .. interlock", ..UNINSTALLS };
 
+const ADVANCE: &str = "state advance";
+
+pub const LEAVES: Rule = Rule {
+    id: "workflow.leave",
+    why: "leaves the workflow's steps, or lifts their gate",
+    scope: "the step and roadmap of this checkout",
+    rollback: "`interlock workflow resume` after a pause; else create the roadmap again and advance",
+    preflight: "run `interlock status`",
+    holds: &["interlock workflow pause", "interlock workflow reset --confirm", "interlock phase skip"],
+    passes: &["interlock workflow resume", "interlock workflow init"],
+    ..Rule::HOLD
+};
+
+pub const SIGNS_OFF: Rule = Rule {
+    id: "workflow.sign-off",
+    verbs: ADVANCE,
+    when: Some(|call| could_go_to(call, "execute")),
+    why: "starts on a plan that a person hasn't signed off",
+    scope: "the project's files, which may be written from then on",
+    rollback: "interlock state advance --to-step plan",
+    preflight: "sum up the plan for the user",
+    holds: &["interlock state advance --to-step execute", "interlock state advance --to-step=\"$NEXT\""],
+    passes: &["interlock state advance --to-step plan-review"],
+    ..Rule::HOLD
+};
+
+pub const GOES_BACK: Rule = Rule {
+    id: "workflow.way-back",
+    risk: Risk::Low,
+    verbs: ADVANCE,
+    when: Some(|call| could_go_to(call, "plan") || could_go_to(call, "execute")),
+    why: "goes back in a phase that has gone back three times already",
+    scope: "the time and tokens of another round",
+    rollback: "go forward again",
+    preflight: "tell the user what keeps failing, and what you would do differently",
+    holds: &["interlock state advance --to-step plan"],
+    passes: &["interlock state advance --to-step checks"],
+    ..Rule::HOLD
+};
+
+fn could_go_to(call: &Call, step: &str) -> bool {
+    match call.value("--to-step") {
+        Some(to) => !marks::is_known(to) || to.trim().eq_ignore_ascii_case(step),
+        None => !call.words.iter().all(|word| marks::is_known(word)),
+    }
+}
+
 pub(super) const FAMILY: Family = Family {
     name: "guard",
     tools: &[Tool {
         names: "interlock",
-        values: "--file --to-step --transcript --window --cwd --session --since --until --rule --verdict --limit -n",
-        reads: "explain|rules|replay|log|doctor, approvals list|show, state|roadmap read, phase current, context status, policy check|show|schema",
+        values: "--file --to-step --checkout --transcript --window --session --since --until --rule --verdict --limit -n",
+        reads: "explain|rules|replay|log|doctor|status|pr-review, approvals list|show, state|roadmap|preferences read, \
+                phase current, todo list, branch guard, context status, policy check|show|schema",
         rules: &[
             Rule {
                 id: "guard.self-approval",
@@ -41,18 +90,11 @@ pub(super) const FAMILY: Family = Family {
                 ..Rule::DENY
             },
             UNINSTALLS,
-            Rule {
-                id: "guard.leave-workflow",
-                verbs: "workflow reset",
-                with: "--confirm",
-                why: "leaves the workflow and lifts its gate",
-                scope: "the step and roadmap of this checkout",
-                rollback: "create the roadmap again and advance to the step",
-                preflight: "run `interlock state read`",
-                holds: &["interlock workflow reset --confirm"],
-                passes: &["interlock workflow init"],
-                ..Rule::HOLD
-            },
+            Rule { verbs: "workflow reset", with: "--confirm", ..LEAVES },
+            Rule { verbs: "workflow pause, phase skip", ..LEAVES },
+            Rule { verbs: ADVANCE, when: Some(|call| could_go_to(call, "idle")), ..LEAVES },
+            SIGNS_OFF,
+            GOES_BACK,
         ],
         effects: Some(effects),
         ..Tool::CLI
@@ -84,8 +126,18 @@ fn effects(call: &mut Call) {
     if call.is("undo *") || (call.is("undo") && call.has("--last")) {
         let project = call.site().project().map(|project| project.to_string_lossy().into_owned());
         project.iter().for_each(|project| call.change(Action::Write, project, true));
-    } else if call.is("undo") {
+    } else if call.is("undo") || (call.is("repo cleanup-apply") && !call.has("--confirm")) {
         call.reads_only();
+    } else if call.is("repo cleanup-apply") {
+        let finding = match call.value("--file") {
+            Some("-" | "/dev/stdin") => Some(call.input.to_owned()).filter(|input| marks::is_known(input)),
+            file => file.and_then(|file| call.world().text(&call.path(file)?)),
+        };
+        call.walker.part().errand = Some(Errand::Cleanup { folder: call.path("."), finding });
+    } else if call.is(ADVANCE) {
+        let named = call.value("--checkout").map_or(Some(None), |folder| call.path(folder).map(Some));
+        let to = call.value("--to-step").map(Into::into);
+        call.walker.part().errand = Some(Errand::Advance { place: call.path(".").zip(named), to });
     }
 }
 

@@ -79,11 +79,13 @@ impl Walker<'_> {
         contents
     }
 
-    /// Remembers a file that has just been given a download, so that it is one when it is read again.
+    /// Remembers what a file has just been given: a download, which it still is when it is read again, or JSON to check.
     pub fn note_contents(&mut self, word: &str, contents: &str, scope: &Scope) {
+        let target = || Site::new(self.world, scope.host).locate(&scope.absolute(word), LastLink::Follow);
         if marks::is_download(contents) && !paths::is_stream(word) {
-            let target = Site::new(self.world, scope.host).locate(&scope.absolute(word), LastLink::Follow);
-            self.history.downloads.push(target);
+            self.history.downloads.push(target());
+        } else if word.ends_with(".json") && scope.host == Host::Local && marks::is_known(contents) {
+            self.current.written.push((target(), contents.to_owned()));
         }
     }
 

@@ -3,6 +3,7 @@
 mod commits;
 mod contents;
 mod files;
+mod plan;
 mod settings;
 
 use crate::{Deadline, Machine, git};
@@ -48,6 +49,7 @@ impl Machine {
         Ok(match witness {
             Witness::Branch(folder) => Sight::silent(git::branch(folder)),
             Witness::Contents(path) => Sight::silent(path.exists().then(|| fingerprint(&files_under(path, &|_| true)))),
+            Witness::Plan(path) => plan::look(path, &self.project.root)?,
             Witness::Loss(loss) => files::loss(loss, &self.project.root, deadline)?,
             Witness::Push(push) => commits::push(push, deadline)?,
             Witness::Branches { folder, names } => commits::branches(folder, names, deadline)?,

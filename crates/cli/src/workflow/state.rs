@@ -1,0 +1,61 @@
+//! `interlock state`
+
+use crate::report::Report;
+use clap::Subcommand;
+use model::Result;
+use serde_json::json;
+use store::{Changed, Checkout, Gates, Policies};
+use system::Machine;
+use workflow::{State, Step};
+
+#[derive(Subcommand)]
+pub(crate) enum Verb {
+    /// Show the step and the phase
+    Read,
+    /// Move to another step; the way forward needs the current step's evidence
+    Advance {
+        #[arg(long, value_name = "STEP")]
+        to_step: String,
+    },
+}
+
+impl Verb {
+    pub fn run(self, machine: &Machine) -> Result<Report> {
+        let checkout = Checkout::require(machine)?;
+        let Self::Advance { to_step } = self else { return Ok(report(&checkout.read()?)) };
+        let (to, settings) = (to_step.parse()?, Policies::load(machine).workflow);
+        let advance = |state: &mut State| state.advance(to, &checkout.evidence(state, &settings)?);
+        let mut report = change("state advance", machine, report, advance)?;
+        report.text.extend(Gates::of(machine).briefing(&settings).map(|briefing| format!("\n\n{briefing}")));
+        Ok(report)
+    }
+}
+
+/// Changes the state, and adds any files that changed out of turn to its report.
+pub(super) fn change(
+    event: &str,
+    machine: &Machine,
+    describe: fn(&State) -> Report,
+    change: impl Fn(&mut State) -> Result<()>,
+) -> Result<Report> {
+    let settings = Policies::load(machine).workflow;
+    let Changed { state, out_of_turn } = Checkout::require(machine)?.update(event, &settings, machine, change)?;
+    let mut report = describe(&state);
+    report.text.extend(out_of_turn.as_ref().map(|changed| format!("\nwarning: {changed}")));
+    Ok(report.with("changedOutOfTurn", out_of_turn.map(|changed| changed.files).unwrap_or_default()))
+}
+
+pub(super) fn report(state: &State) -> Report {
+    let phase =
+        state.active_phase().map_or("none".into(), |phase| format!("{} (of {})", phase.slug, state.total_phases));
+    let next: Vec<&str> = state.next_steps().into_iter().map(Step::name).collect();
+    let paused = if state.paused { " (paused)" } else { "" };
+    let State { pipeline_step, current_phase, total_phases, roadmap, iterations, .. } = state;
+    Report::new(
+        format!("step:  {pipeline_step}{paused}\nphase: {phase}\nnext:  {}", next.join(", ")),
+        json!({
+            "pipelineStep": pipeline_step, "currentPhase": current_phase, "totalPhases": total_phases,
+            "roadmap": roadmap, "iterations": iterations, "paused": state.paused, "nextSteps": next,
+        }),
+    )
+}

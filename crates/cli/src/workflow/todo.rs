@@ -1,0 +1,171 @@
+//! `interlock todo`
+
+use crate::input::{self, Violations};
+use crate::report::Report;
+use clap::{Args, Subcommand};
+use model::text::one_line;
+use model::{Problem, Result};
+use serde_json::{Map, Value, json};
+use std::path::PathBuf;
+use store::{Checkout, Policies};
+use system::Machine;
+use workflow::todo::{Status, Todo, TodoId};
+
+#[derive(Subcommand)]
+pub(crate) enum Verb {
+    /// Add a todo to this checkout's backlog
+    #[command(mut_arg("title", |title| title.required(true)))]
+    Add(Flags),
+    /// List the todos, the open ones first
+    List {
+        /// pending, backlog or done
+        #[arg(long)]
+        status: Option<String>,
+        /// From 1 to 200
+        #[arg(long, default_value = "50", allow_hyphen_values = true)]
+        limit: String,
+    },
+    /// Change the fields that are given
+    #[command(mut_arg("id", |id| id.required(true)))]
+    Update {
+        #[command(flatten)]
+        flags: Flags,
+        /// For `--status done`: a met criterion with evidence, in the active phase's passing verify.json
+        #[arg(long, value_name = "ID")]
+        verification_criterion: Option<String>,
+    },
+}
+
+#[derive(Args)]
+pub(crate) struct Flags {
+    /// For a new todo, by default its title in kebab case
+    #[arg(long)]
+    id: Option<String>,
+    #[arg(long, allow_hyphen_values = true)]
+    title: Option<String>,
+    /// pending or backlog; in an update, also done
+    #[arg(long)]
+    status: Option<String>,
+    #[arg(long, allow_hyphen_values = true)]
+    body: Option<String>,
+    /// Where it came from, such as a review
+    #[arg(long)]
+    source: Option<String>,
+    /// A JSON object to keep with it
+    #[arg(long, value_name = "FILE")]
+    metadata_file: Option<PathBuf>,
+}
+
+/// The flags, once they are valid.
+struct Fields {
+    id: Option<TodoId>,
+    title: Option<String>,
+    status: Option<Status>,
+    body: Option<String>,
+    source: Option<String>,
+    metadata: Option<Map<String, Value>>,
+}
+
+impl Verb {
+    pub fn run(self, machine: &Machine) -> Result<Report> {
+        let checkout = Checkout::or_project(machine)?;
+        let (done, todo) = match self {
+            Self::List { status, limit } => return list(&checkout, status, &limit),
+            Self::Add(flags) => ("Added", add(flags.fields(false)?, &checkout, machine)?),
+            Self::Update { flags, verification_criterion } => {
+                let fields = flags.fields(verification_criterion.is_some())?;
+                ("Updated", update(fields, verification_criterion, &checkout, machine)?)
+            }
+        };
+        let report = Report::new(format!("{done} {}", line(&todo)), described(&todo));
+        let Some(vault) = Policies::load(machine).muninn.vault else { return Ok(report) };
+        let (tool, content) = ("mcp__muninn__muninn_remember", described(&todo).to_string());
+        let arguments = json!({ "vault": vault, "concept": format!("todo:{}", todo.id), "content": content });
+        let text = format!("{}\nTo keep it in MuninnDB too, call {tool} with:\n{arguments}", report.text);
+        Ok(Report { text, ..report }.with("muninn", json!({ "tool": tool, "arguments": arguments })))
+    }
+}
+
+impl Flags {
+    fn fields(self, has_criterion: bool) -> Result<Fields> {
+        let mut violations = Violations::default();
+        let status = |name: String| match name.parse()? {
+            Status::Done if !has_criterion => {
+                Err(Problem::new("done needs `todo update` with `--verification-criterion ID`"))
+            }
+            status => Ok(status),
+        };
+        let fields = Fields {
+            id: self.id.and_then(|id| violations.check("--id", id.try_into())),
+            title: self.title.and_then(|title| violations.check("--title", input::words(&title))),
+            status: self.status.and_then(|name| violations.check("--status", status(name))),
+            body: self.body,
+            source: self.source,
+            metadata: self.metadata_file.and_then(|file| violations.check("--metadata-file", input::metadata(&file))),
+        };
+        violations.finish().map(|()| fields)
+    }
+}
+
+fn add(
+    Fields { id, title, status, body, source, metadata }: Fields,
+    checkout: &Checkout,
+    machine: &Machine,
+) -> Result<Todo> {
+    let (title, status, now) = (title.unwrap_or_default(), status.unwrap_or(Status::Pending), system::now());
+    let derived = id.is_none().then(|| TodoId::candidates(&title)).into_iter().flatten();
+    let todo = |id| Todo {
+        id,
+        title: title.clone(),
+        status,
+        body,
+        source,
+        metadata,
+        verification_criterion: None,
+        created_at: now,
+        updated_at: now,
+    };
+    checkout.add_todo(id.into_iter().chain(derived), todo, machine)
+}
+
+fn update(fields: Fields, criterion: Option<String>, checkout: &Checkout, machine: &Machine) -> Result<Todo> {
+    let criterion = criterion.filter(|_| fields.status == Some(Status::Done));
+    criterion.iter().try_for_each(|id| checkout.verification()?.proves(id))?;
+    let change = |todo: &mut Todo| {
+        todo.title = fields.title.unwrap_or(todo.title.clone());
+        todo.body = fields.body.or(todo.body.take());
+        todo.source = fields.source.or(todo.source.take());
+        todo.metadata = fields.metadata.or(todo.metadata.take());
+        if let Some(status) = fields.status {
+            (todo.status, todo.verification_criterion) = (status, criterion);
+        }
+        Ok(())
+    };
+    checkout.update_todo(&fields.id.ok_or_else(|| Problem::new("an update needs `--id`"))?, change, machine)
+}
+
+fn list(checkout: &Checkout, status: Option<String>, limit: &str) -> Result<Report> {
+    let mut violations = Violations::default();
+    let status: Option<Status> = status.and_then(|name| violations.check("--status", name.parse()));
+    let limit = violations.check("--limit", input::number(limit, 1..=200)).unwrap_or_default();
+    violations.finish()?;
+
+    let (mut todos, unreadable) = checkout.todos()?;
+    todos.retain(|todo| status.is_none_or(|status| todo.status == status));
+    let total = todos.len();
+    todos.truncate(limit);
+    let mut lines: Vec<String> = todos.iter().map(line).collect();
+    lines.extend((total == 0).then(|| "No todos.".into()));
+    lines.extend((total > limit).then(|| format!("and {} more", total - limit)));
+    lines.extend(unreadable.iter().map(|problem| format!("warning: {problem}")));
+    let todos: Vec<Value> = todos.iter().map(described).collect();
+    Ok(Report::new(lines.join("\n"), json!({ "todos": todos, "total": total, "warnings": unreadable })))
+}
+
+fn line(todo: &Todo) -> String {
+    format!("{:<7}  {}  {}", todo.status.name(), todo.id, one_line(&todo.title, 120))
+}
+
+fn described(todo: &Todo) -> Value {
+    Report::new("", json!(todo)).with("createdAt", todo.created_at.utc()).with("updatedAt", todo.updated_at.utc()).json
+}

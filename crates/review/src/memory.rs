@@ -1,0 +1,30 @@
+//! MuninnDB, a memory server that the agent reaches through MCP.
+
+use policy::{Direction, Entry, Mistake, Reading};
+
+/// `[muninn]` in the policy.
+#[derive(Debug, Default)]
+pub struct Settings {
+    pub vault: Option<String>,
+}
+
+pub const VAULT_RULE: &str = "1 to 64 letters, digits, `_` and `-`";
+
+pub fn is_vault(name: &str) -> bool {
+    (1..=64).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
+}
+
+impl Settings {
+    pub fn read(&mut self, reading: &mut Reading, section: &Entry) -> Result<(), Mistake> {
+        reading.each(section.table()?, |reading, entry| {
+            if entry.key != "vault" {
+                return Err(entry.unknown_key(&["vault"]));
+            }
+            let vault = Some(entry.text()?).filter(|name| is_vault(name)).ok_or_else(|| entry.must_be(VAULT_RULE))?;
+            reading.admits(entry, Direction::Keeps, format!("muninn.vault = {vault:?}"));
+            self.vault = Some(vault.into());
+            Ok(())
+        });
+        Ok(())
+    }
+}

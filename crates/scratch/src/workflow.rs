@@ -1,0 +1,45 @@
+//! Takes the project through its workflow.
+
+use crate::Scratch;
+
+impl Scratch {
+    /// Valid as any artifact.
+    pub const PASSING: &str = r#"{"status": "PASS", "criteria": [{"criterionId": "ac-1", "description": "Works", "met": true, "evidence": "Tried it", "blocking": true}]}"#;
+
+    /// Starts a workflow with the phases Login and Billing, and takes it through `steps`.
+    pub fn start_workflow(&self, steps: &str) {
+        self.interlock("workflow init").succeeded();
+        let roadmap = r#"[{"name": "Login"}, {"name": "Billing", "deps": ["Login"]}]"#;
+        self.interlock_with("roadmap create", roadmap).succeeded();
+        self.advance(steps);
+    }
+
+    /// Leaves each step with its evidence.
+    pub fn advance(&self, steps: &str) {
+        for step in steps.split_whitespace() {
+            self.supply_evidence();
+            self.interlock(&format!("state advance --to-step {step}")).succeeded();
+        }
+    }
+
+    pub fn step(&self) -> String {
+        self.interlock("state read --json").succeeded().json()["pipelineStep"].as_str().unwrap().into()
+    }
+
+    pub fn supply_evidence(&self) {
+        let name = match self.step().as_str() {
+            "idle" | "triage" => return,
+            "checks" => return drop(self.interlock_with("checks run", r#"[{"argv": ["true"]}]"#).succeeded()),
+            "discuss" => "context.md".into(),
+            "execute" => "execute/summary.md".into(),
+            "verify" => "verify.json".into(),
+            "review" => "audits/code-review.md".into(),
+            step => format!("{step}.md"),
+        };
+        self.write_artifact(&name, Self::PASSING);
+    }
+
+    pub fn write_artifact(&self, name: &str, text: &str) {
+        self.write(format!("{}/{name}", self.interlock("phase current --json").json()["dir"].as_str().unwrap()), text);
+    }
+}

@@ -1,0 +1,63 @@
+//! `checks.json`: the last run of the checks that count, with the code that it saw.
+
+use super::{Checkout, is_code};
+use model::Result;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+use system::{Deadline, Machine, Tree, files, records};
+use workflow::checks::{Check, Standing};
+use workflow::{Settings, State};
+
+const FILE: &str = "checks.json";
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Run {
+    phase_revision: u64,
+    checks: Vec<Check>,
+    /// None if one failed. It is taken after the run, since checks write lock files and caches.
+    passed_on: Option<Tree>,
+}
+
+impl Checkout {
+    pub fn record_checks(
+        &self,
+        checks: &[Check],
+        has_passed: bool,
+        state: &State,
+        settings: &Settings,
+        machine: &Machine,
+    ) -> Result<()> {
+        let passed_on = has_passed.then(|| Tree::of(&self.tree, &is_code(settings), Deadline::never())).transpose()?;
+        let _lock = self.lock()?;
+        self.last_run()?;
+        records::write_large(
+            &self.path(FILE),
+            &Run { phase_revision: state.phase_revision, checks: checks.into(), passed_on },
+        )?;
+        let commands: Vec<String> = checks.iter().map(|check| crate::audit::masked(&check.command())).collect();
+        self.note("checks run", json!({ "passed": has_passed, "commands": commands }), Some(state), machine);
+        Ok(())
+    }
+
+    pub(super) fn checks(&self, state: &State, settings: &Settings) -> Result<Standing> {
+        let counts =
+            |run: &Run| run.phase_revision == state.phase_revision && Check::all_in(&settings.checks, &run.checks);
+        Ok(match self.last_run()?.filter(counts).map(|run| run.passed_on) {
+            None => Standing::NotRun,
+            Some(None) => Standing::Failed,
+            // git may have dropped the commit since.
+            Some(Some(tree)) => tree
+                .changes(&self.tree, &is_code(settings), Deadline::never())
+                .map_or(Standing::NotRun, Standing::Passed),
+        })
+    }
+
+    pub(super) fn forget_checks(&self) -> Result<()> {
+        self.last_run().and_then(|_| files::remove(&self.path(FILE)))
+    }
+
+    fn last_run(&self) -> Result<Option<Run>> {
+        records::unless_broken(records::read_large(&self.path(FILE)))
+    }
+}

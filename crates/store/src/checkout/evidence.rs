@@ -1,0 +1,63 @@
+//! The active phase's artifacts. A session in a worktree may have written them in either checkout.
+
+use super::Checkout;
+use approvals::Fingerprint;
+use model::text::without_bom;
+use model::{Problem, Result};
+use std::path::PathBuf;
+use std::time::UNIX_EPOCH;
+use system::files;
+use workflow::checks::Standing;
+use workflow::{Artifact, Evidence, Settings, Stamp, State, Step, Verification, artifacts};
+
+impl Checkout {
+    pub fn evidence(&self, state: &State, settings: &Settings) -> Result<Evidence> {
+        let checks = if state.pipeline_step == Step::Checks { self.checks(state, settings)? } else { Standing::NotRun };
+        let folder = self.phase_folders(state).first().map(|folder| folder.display().to_string()).unwrap_or_default();
+        Ok(Evidence { artifacts: self.artifacts(state)?, folder, checks })
+    }
+
+    fn phase_folders(&self, state: &State) -> Vec<PathBuf> {
+        let roots = [&self.tree].into_iter().chain((self.root != self.tree).then_some(&self.root));
+        roots.filter_map(|root| Some(root.join(state.active_phase()?.folder()))).collect()
+    }
+
+    /// Those that the current step could be left with.
+    pub(super) fn artifacts(&self, state: &State) -> Result<Vec<Artifact>> {
+        let Some(needed) = artifacts::needed(state.pipeline_step) else { return Ok(Vec::new()) };
+        let mut found = Vec::new();
+        for folder in self.phase_folders(state) {
+            let paths = match state.pipeline_step {
+                Step::Review => files::list(&folder.join(artifacts::AUDITS))?,
+                _ => vec![folder.join(needed)],
+            };
+            let is_artifact = |path: &PathBuf| {
+                path.strip_prefix(&folder).ok().and_then(|name| artifacts::owner(name.to_str()?)).is_some()
+            };
+            found.extend(paths.into_iter().filter(is_artifact).filter_map(artifact));
+        }
+        Ok(found)
+    }
+
+    /// The newest copy of an artifact, or where it would be.
+    pub fn artifact_path(&self, state: &State, name: &str) -> Option<PathBuf> {
+        let paths = self.phase_folders(state).into_iter().map(|folder| folder.join(name)).rev();
+        paths.max_by_key(|path| path.metadata().and_then(|file| file.modified()).ok())
+    }
+
+    pub fn verification(&self) -> Result<Verification> {
+        let state = self.read()?;
+        state.require_phase()?;
+        let found = self.artifact_path(&state, artifacts::VERIFICATION).and_then(artifact);
+        let missing = || Problem::new("the active phase has no verify.json").help("it is written in the step verify");
+        Verification::parse(&found.ok_or_else(missing)?.text)
+    }
+}
+
+fn artifact(path: PathBuf) -> Option<Artifact> {
+    let modified = path.metadata().ok().filter(|file| file.is_file())?.modified().ok()?;
+    let bytes = std::fs::read(&path).ok()?;
+    let modified = modified.duration_since(UNIX_EPOCH).unwrap_or_default().as_micros() as u64;
+    let stamp = Stamp { path, hash: Fingerprint::of([&bytes]).to_string(), modified };
+    Some(Artifact { stamp, text: without_bom(&String::from_utf8_lossy(&bytes)).into() })
+}

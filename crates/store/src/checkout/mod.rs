@@ -1,0 +1,89 @@
+//! `.interlock`, which belongs to one checkout.
+
+mod checks;
+mod confidence;
+mod config;
+mod evidence;
+mod out_of_turn;
+mod state;
+mod todos;
+
+pub use confidence::Confidence;
+pub use out_of_turn::OutOfTurn;
+pub use state::Changed;
+
+use model::{Problem, Result};
+use std::path::{Path, PathBuf};
+use system::{Lock, Machine, Project, files};
+use workflow::{FOLDER, Settings};
+
+/// Only these are shared, so that one person's step never gates a teammate. The file ignores itself, or
+/// `git stash -u` would take it away, and the state with it the next time.
+const IGNORED: &str = "/*\n!/policy.toml\n!/config.json\n!/snippets.json\n!/phases/\n";
+
+/// What Interlock and the client write by themselves.
+const NOT_CODE: [&str; 4] = [FOLDER, ".claude/cache", ".claude/worktrees", ".claude/settings.local.json"];
+
+pub struct Checkout {
+    /// Holds `.interlock`.
+    pub root: PathBuf,
+    /// Holds the code that is being worked on: `root`, or a worktree that the session has entered.
+    pub tree: PathBuf,
+}
+
+impl Checkout {
+    pub fn at(root: &Path) -> Self {
+        Self { root: root.into(), tree: root.into() }
+    }
+
+    /// The project, if it has a workflow; else the checkout that Claude Code made this worktree from, if that has.
+    pub fn find(project: &Project) -> Option<Self> {
+        let candidates = [Some(project.clone()), project.origin()].into_iter().flatten();
+        candidates.map(|home| Self { root: home.root, tree: project.root.clone() }).find(Self::has_workflow)
+    }
+
+    /// The workflow of another folder, as seen from `project`.
+    pub fn find_from(project: &Project, folder: &Path) -> Option<Self> {
+        let root = Self::find(&Project::containing(&files::real_path(folder)))?.root;
+        let is_worktree = Project { root: root.clone() }.repository() == project.repository();
+        Some(Self { tree: if is_worktree { project.root.clone() } else { root.clone() }, root })
+    }
+
+    pub fn of(machine: &Machine) -> Option<Self> {
+        match &machine.named_checkout {
+            Some(folder) => Self::find_from(&machine.project, &machine.folder.join(folder)),
+            None => Self::find(&machine.project),
+        }
+    }
+
+    pub fn require(machine: &Machine) -> Result<Self> {
+        Self::of(machine).ok_or_else(|| {
+            let place = machine.named_checkout.as_ref().unwrap_or(&machine.project.root);
+            Problem::new(format!("{} has no workflow", place.display())).help("run `interlock workflow init`")
+        })
+    }
+
+    /// For what needs no workflow.
+    pub fn or_project(machine: &Machine) -> Result<Self> {
+        Self::of(machine).map_or_else(|| machine.require_project().map(Self::at), Ok)
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.root.join(FOLDER).join(name)
+    }
+
+    /// Makes `.interlock` with its `.gitignore`.
+    pub fn prepare_folder(&self) -> Result<()> {
+        let ignore = self.path(".gitignore");
+        if ignore.exists() { Ok(()) } else { files::write(&ignore, IGNORED) }
+    }
+
+    pub fn lock(&self) -> Result<Lock> {
+        self.prepare_folder()?;
+        Lock::wait_for(&self.path(""))
+    }
+}
+
+fn is_code(settings: &Settings) -> impl Fn(&Path) -> bool {
+    |path| !NOT_CODE.iter().any(|own| path.starts_with(own)) && !settings.is_always_writable(path)
+}

@@ -1,0 +1,111 @@
+//! `state.json`, and the ledger of its changes.
+
+use super::{Checkout, OutOfTurn};
+use model::{Problem, Result};
+use serde_json::json;
+use std::path::PathBuf;
+use system::records::{self, Unusable};
+use system::{Machine, files};
+use workflow::{Settings, State};
+
+pub struct Changed {
+    pub state: State,
+    pub out_of_turn: Option<OutOfTurn>,
+}
+
+impl Checkout {
+    pub fn state_file(&self) -> PathBuf {
+        self.path("state.json")
+    }
+
+    pub fn has_workflow(&self) -> bool {
+        self.state_file().symlink_metadata().is_ok()
+    }
+
+    pub fn read(&self) -> Result<State> {
+        let cure = "run `interlock workflow reset --confirm`, which keeps the phases' files";
+        match records::read(&self.state_file()) {
+            Ok(Some(state)) => Ok(state),
+            Ok(None) => Err(Problem::new("the workflow's state file is gone, or a broken link").help(cure)),
+            Err(Unusable::Broken(problem)) => {
+                Err(Problem::new(format!("the workflow's state is corrupt: {problem}")).help(cure))
+            }
+            Err(Unusable::Newer(problem)) => Err(problem),
+        }
+    }
+
+    /// Creates the state unless there is one, and returns whether it did.
+    pub fn initialise(&self, machine: &Machine) -> Result<bool> {
+        let _lock = self.lock()?;
+        if self.has_workflow() { Ok(false) } else { self.start_over("workflow init", 0, machine).map(|_| true) }
+    }
+
+    /// Back to idle with no roadmap, even from a corrupt state.
+    pub fn reset(&self, machine: &Machine) -> Result<State> {
+        let _lock = self.lock()?;
+        let revision = records::read_or_default::<State>(&self.state_file())?.revision + 1;
+        self.start_over("workflow reset", revision, machine)
+    }
+
+    fn start_over(&self, event: &str, revision: u64, machine: &Machine) -> Result<State> {
+        self.forget_checks()?;
+        self.forget_baselines()?;
+        let state = State { revision, ..State::default() };
+        self.save(event, &self.read().unwrap_or_default(), &state, machine).map(|()| state)
+    }
+
+    /// Applies `change`, or if that fails, changes nothing. It may start git, so it runs before the lock is taken, and
+    /// again if another process got there first.
+    pub fn update(
+        &self,
+        event: &str,
+        settings: &Settings,
+        machine: &Machine,
+        change: impl Fn(&mut State) -> Result<()>,
+    ) -> Result<Changed> {
+        loop {
+            let before = self.read()?;
+            let mut state = State { revision: before.revision + 1, ..before.clone() };
+            change(&mut state)?;
+            if (state.pipeline_step, state.phase_revision) != (before.pipeline_step, before.phase_revision) {
+                state.earlier_artifacts = self.artifacts(&state)?.into_iter().map(|found| found.stamp).collect();
+            }
+            let handover = self.hand_over(&before, &state, settings);
+
+            let _lock = self.lock()?;
+            if self.read()? == before {
+                self.save(event, &before, &state, machine)?;
+                return Ok(Changed { out_of_turn: handover.finish(self), state });
+            }
+        }
+    }
+
+    /// The state is what counts, so nothing that follows from it is written before it.
+    fn save(&self, event: &str, before: &State, state: &State, machine: &Machine) -> Result<()> {
+        if let Some(phase) = state.active_phase() {
+            let folder = self.tree.join(phase.folder());
+            std::fs::create_dir_all(&folder).map_err(files::cannot("create", &folder))?;
+        }
+        records::write(&self.state_file(), state)?;
+        let step = json!({ "from": before.pipeline_step, "to": state.pipeline_step });
+        self.note(event, step, Some(state), machine);
+        let roadmap = match state.roadmap.0.is_empty() {
+            true => files::remove(&self.path("roadmap.md")),
+            false => files::write(&self.path("roadmap.md"), &state.roadmap.markdown()),
+        };
+        roadmap.unwrap_or_else(|problem| tracing::warn!(%problem, "roadmap.md is out of date"));
+        Ok(())
+    }
+
+    /// Adds a line to the ledger. The change has been made, so a failure here is no error.
+    pub(super) fn note(&self, event: &str, details: serde_json::Value, state: Option<&State>, machine: &Machine) {
+        let mut line = serde_json::Map::new();
+        line.insert("at".into(), system::now().utc().into());
+        line.insert("event".into(), event.into());
+        line.extend(details.as_object().cloned().unwrap_or_default());
+        line.extend(state.map(|state| ("phase".into(), json!(state.active_phase().map(|phase| phase.slug)))));
+        line.insert("sessionId".into(), json!(machine.environment.session().ok().flatten()));
+        records::append(&self.path("ledger.jsonl"), &line)
+            .unwrap_or_else(|problem| tracing::warn!(%problem, "not in the ledger"));
+    }
+}

@@ -1,0 +1,61 @@
+//! `todos/ID.json`
+
+use super::Checkout;
+use model::{Problem, Result};
+use serde_json::json;
+use std::path::PathBuf;
+use system::{Machine, files, records};
+use workflow::todo::{Todo, TodoId};
+
+impl Checkout {
+    fn todo_file(&self, id: &TodoId) -> PathBuf {
+        self.path("todos").join(format!("{id}.json"))
+    }
+
+    /// The open ones first and then by age, with what is wrong with each that can't be read.
+    pub fn todos(&self) -> Result<(Vec<Todo>, Vec<Problem>)> {
+        let (mut todos, mut problems) = (Vec::new(), Vec::new());
+        for path in
+            files::list(&self.path("todos"))?.iter().filter(|path| path.extension().is_some_and(|it| it == "json"))
+        {
+            match records::read::<Todo>(path) {
+                Ok(todo) => todos.extend(todo),
+                Err(unusable) => problems.push(unusable.into()),
+            }
+        }
+        todos.sort_by_key(|todo| (todo.status, todo.created_at, todo.id.to_string()));
+        Ok((todos, problems))
+    }
+
+    /// Saves it under the first of `ids` that is free.
+    pub fn add_todo(
+        &self,
+        mut ids: impl Iterator<Item = TodoId>,
+        todo: impl FnOnce(TodoId) -> Todo,
+        machine: &Machine,
+    ) -> Result<Todo> {
+        let _lock = self.lock()?;
+        let taken =
+            || Problem::new("a todo with that id exists already").help("change it with `interlock todo update`");
+        self.save_todo("todo add", todo(ids.find(|id| !self.todo_file(id).exists()).ok_or_else(taken)?), machine)
+    }
+
+    pub fn update_todo(
+        &self,
+        id: &TodoId,
+        change: impl FnOnce(&mut Todo) -> Result<()>,
+        machine: &Machine,
+    ) -> Result<Todo> {
+        let unknown = || Problem::new(format!("there is no todo `{id}`")).help("`interlock todo list` shows their ids");
+        let _lock = self.todo_file(id).exists().then(|| self.lock()).ok_or_else(unknown)??;
+        let mut todo: Todo = records::read(&self.todo_file(id))?.ok_or_else(unknown)?;
+        change(&mut todo)?;
+        self.save_todo("todo update", Todo { updated_at: system::now(), ..todo }, machine)
+    }
+
+    fn save_todo(&self, event: &str, todo: Todo, machine: &Machine) -> Result<Todo> {
+        records::write(&self.todo_file(&todo.id), &todo)?;
+        self.note(event, json!({ "id": todo.id, "status": todo.status }), None, machine);
+        Ok(todo)
+    }
+}
