@@ -19,7 +19,7 @@ fn every_hook_is_silent_on_every_ordinary_event() {
         names.filter(|name| name.ends_with(".json") && !name.contains("user-only-skill")).collect();
     assert!(names.len() > 70);
     for name in names {
-        for hook in ["pre-tool-use", "post-tool-use", "session-start", "stop", "user-prompt"] {
+        for hook in ["pre-tool-use", "post-tool-use", "session-start", "stop", "user-prompt", "pre-compact"] {
             let outcome = scratch.run(hook, &[], captured(&scratch, &name).to_string());
             assert!(outcome.is_silent(), "{hook} on {name}: {outcome:#?}");
         }

@@ -17,3 +17,126 @@ fn the_nudge_reaches_the_model_once_and_can_be_silenced() {
     assert_eq!(seen.matches("Context pressure, measured by Interlock").count(), 1);
     assert!(report["calls"][2]["result"].as_str().unwrap().contains("of 367,000"));
 }
+
+/// The messages of the last request that the model got.
+fn last_request(scratch: &Scratch) -> Value {
+    let requests = scratch.read(scratch.root.join("client/requests.jsonl"));
+    let mut requests = requests.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    requests.rfind(|request| request["lane"] == "main").unwrap()["request"]["messages"].clone()
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_compacted_copy_resumes_with_a_smaller_request_in_which_every_call_has_its_result() {
+    let scratch = installed();
+    let round = |number: u32| json!({ "calls": [bash(&format!("seq {number}000 {number}999")), bash("echo beside")] });
+    let first = play(
+        &scratch,
+        json!({ "prompt": "Count to many", "steps": (1..30).map(round).collect::<Vec<_>>(), "permissions": "allow" }),
+    );
+    let transcript = for_client(&scratch)
+        .interlock(&format!("session show {} --json", first["init"]["session_id"].as_str().unwrap()))
+        .json();
+    assert_eq!(transcript["title"], "Count to many");
+
+    let mut size = last_request(&scratch).to_string().len();
+    for band in ["advise", "urgent"] {
+        let copy = scratch
+            .interlock(&format!("context compact {} --band {band} --json", transcript["transcript"].as_str().unwrap()))
+            .json();
+        play(&scratch, json!({ "args": ["--resume", copy["sessionId"]] }));
+        let request = last_request(&scratch);
+        let blocks =
+            || request.as_array().unwrap().iter().filter_map(|message| message["content"].as_array()).flatten();
+        let ids =
+            |field: &str| blocks().filter_map(|block| block[field].as_str()).collect::<std::collections::BTreeSet<_>>();
+        assert!(ids("id") == ids("tool_use_id") && ids("id").len() >= 22, "{band}");
+        let text = request.to_string();
+        println!("{band}: {size} bytes to {}", text.len());
+        assert!(
+            text.len() < size
+                && text.contains("Count to many")
+                && text.contains("29998")
+                && !text.contains("\\n2998\\n")
+        );
+        size = text.len();
+    }
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn after_a_compaction_the_agent_is_told_the_anchor_the_step_and_the_open_requests() {
+    let scratch = installed();
+    scratch.start_workflow("triage plan");
+    let steps = [bash(PUSH), bash("printf 'Mend the %s' form | interlock handoff anchor --file -")];
+    let report =
+        play(&scratch, json!({ "prompt": ["go", "/compact", "go on"], "steps": steps, "permissions": "allow" }));
+    let mut texts = report["context"].as_array().unwrap().iter();
+    assert!(texts.any(|it| it["lane"] == "compact" && it["text"].as_str().unwrap().contains("Mend the form")));
+    let after = last_request(&scratch).to_string();
+    assert!(
+        ["scripted summary", "Mend the form", "at step `plan`", "1 request awaiting approval"]
+            .iter()
+            .all(|part| after.contains(part))
+    );
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn one_client_hands_off_to_another_which_must_acknowledge_first() {
+    let scratch = installed();
+    let file = r"{{file: +(\S+)}}";
+    let mut last = bash("sleep 0.3");
+    last["usage"] = json!({ "cache_read_input_tokens": 350_000 });
+    let sending = [
+        bash("echo 'Write made.txt' | interlock handoff write --slug made --file -"),
+        bash(&format!("interlock handoff launch --file {file} --json > launch.tmp; mv launch.tmp launch.json")),
+        bash(&format!("interlock handoff watch --file {file} --turns 9 --timeout 40")),
+        last,
+    ];
+    let no_tmux = json!({ "TMUX_TMPDIR": scratch.root.join("tmp") });
+    let (sender, receiver) = std::thread::scope(|threads| {
+        let sender =
+            threads.spawn(|| play(&scratch, json!({ "steps": sending, "permissions": "allow", "env": no_tmux })));
+        scratch.shell("for try in $(seq 300); do [ -f launch.json ] && break; sleep 0.1; done");
+        let launch = scratch.read_json("launch.json");
+        let prompt = launch["command"].as_str().unwrap().split('\'').nth(1).unwrap();
+        let file = prompt.split('`').nth(1).unwrap();
+        let work = write(&scratch.path("made.txt"), "made");
+        let read = json!({ "tool": "Read", "input": { "file_path": file } });
+        let steps = [work.clone(), read, bash(&format!("interlock handoff ack accept --file {file} Mine")), work];
+        let receiver = play(
+            &scratch,
+            json!({ "prompt": prompt, "steps": steps, "args": ["--session-id", launch["sessionId"]], "permissions": "allow" }),
+        );
+        (sender.join().unwrap(), receiver)
+    });
+    assert_eq!([0, 1, 2, 3].map(|call| receiver["calls"][call]["is_error"] == true), [true, false, false, false]);
+    assert!(sender["calls"][2]["result"].as_str().unwrap().contains("the receiver accepted, saying: Mine"));
+    assert!(!sender.to_string().contains("Context pressure") && scratch.path("made.txt").exists());
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn launch_opens_a_tmux_window_in_the_worktree() {
+    let scratch = installed();
+    scratch.write(
+        "../bin/claude",
+        "#!/bin/sh\nprintf '%s\\n' \"$PWD\" \"$@\" > ~/started.tmp; mv ~/started.tmp ~/started; sleep 20",
+    );
+    let windows = scratch.with("TMUX_TMPDIR", scratch.root.join("tmp")).shell(
+        r#"chmod +x ~/bin/claude; PATH=~/bin:$PATH; tmux new-session -d sleep 20
+        file=$(echo Text | interlock handoff write --slug a --file - | sed -n 's/^file: *//p')
+        interlock handoff launch --file "$file" --worktree billing
+        for try in $(seq 100); do [ -f ~/started ] && break; sleep 0.1; done
+        tmux list-windows; tmux kill-server"#,
+    );
+    let started = scratch.read("../started");
+    let [folder, "--session-id", id, prompt] = started.lines().collect::<Vec<_>>()[..] else { panic!("{started}") };
+    assert!(
+        folder.ends_with("worktrees/billing")
+            && windows.contains(id)
+            && windows.contains("1: billing")
+            && prompt.starts_with("Interlock handoff")
+    );
+}

@@ -1,13 +1,14 @@
 //! The values of flags, and the files that they name.
 
 use model::text::one_line;
-use model::{Problem, Result};
+use model::{Problem, Result, SessionId};
 use serde_json::{Map, Value};
 use shape::Document;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::str::FromStr;
+use system::Machine;
 use system::files::cannot;
 
 /// The text of a `--file`, where `-` is stdin. It may be a pipe, as with `<(…)`.
@@ -15,6 +16,14 @@ pub(crate) fn read(file: &Path) -> Result<String> {
     let text =
         if file == Path::new("-") { std::io::read_to_string(std::io::stdin()) } else { std::fs::read_to_string(file) };
     text.map_err(cannot("read", file))
+}
+
+/// That of `--session`, else that of the agent which runs this.
+pub(crate) fn session(named: Option<String>, machine: &Machine) -> Result<SessionId> {
+    named.map_or_else(|| machine.environment.session(), |id| id.try_into().map(Some))?.ok_or_else(|| {
+        Problem::new("there is no session: CLAUDE_CODE_SESSION_ID is not set")
+            .help("run it inside Claude Code, or pass `--session ID`")
+    })
 }
 
 pub(crate) fn metadata(file: &Path) -> Result<Map<String, Value>> {

@@ -4,6 +4,7 @@ mod approvals;
 mod context;
 mod doctor;
 mod explain;
+mod handoff;
 mod input;
 mod install;
 mod log;
@@ -14,6 +15,7 @@ mod replay;
 mod repo;
 mod report;
 mod rules;
+mod session;
 mod trust;
 mod undo;
 mod workflow;
@@ -116,6 +118,12 @@ enum Noun {
     /// How full the context is
     #[command(subcommand)]
     Context(context::Verb),
+    /// Past sessions, with their titles and todos
+    #[command(subcommand)]
+    Session(session::Verb),
+    /// Pass the work to another session, or across a compaction
+    #[command(subcommand)]
+    Handoff(handoff::Verb),
 }
 
 pub fn run() -> ExitCode {
@@ -174,5 +182,7 @@ fn dispatch(noun: Noun, checkout: Option<PathBuf>) -> Result<Report> {
         Noun::Repo(verb) => verb.run(machine),
 
         Noun::Context(verb) => verb.run(machine),
+        Noun::Session(verb) => verb.run(machine),
+        Noun::Handoff(verb) => verb.run(machine),
     }
 }

@@ -1,3 +1,4 @@
+use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
 /// A command's result, for people and for programs. Control characters in the text are escaped when it is printed.
@@ -21,6 +22,13 @@ impl Report {
     pub fn failing_if(self, has_failed: bool) -> Self {
         Self { is_success: !has_failed, ..self }
     }
+}
+
+/// Counts bytes. It draws on stderr, only if that is a terminal, and clears itself when dropped.
+pub(crate) fn progress(bytes: u64) -> ProgressBar {
+    let style =
+        ProgressStyle::with_template("{wide_bar} {percent}% {eta}").unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(bytes).with_style(style)
 }
 
 /// JSON in which the characters that could alter a terminal are escapes, which every parser reads back.

@@ -1,7 +1,11 @@
-//! Context pressure: how full the context is, measured against the point where the client compacts it.
+//! The context: how full it is, and how work survives when it fills.
 
+pub mod compaction;
+pub mod handoff;
+pub mod index;
 mod nudge;
 mod pressure;
+pub mod read_cache;
 mod settings;
 
 pub use nudge::Memory;

@@ -55,9 +55,8 @@ impl Pressure {
         Some(format!(
             "Context pressure, measured by Interlock: {self} of the budget before automatic compaction are in use. \
              This is a measurement, not an order to stop or to cut work short. {timing}, offer the user two ways on: \
-             a handoff (write the goal, state and next steps to a file for a fresh session), or compact-and-continue \
-             (sum up what must survive, then they type /compact). If they want neither, `interlock context quiet` \
-             silences these notes for the session."
+             a handoff to a fresh session (the handoff skill), or staying in this one (the compact-and-continue skill). \
+             If they want neither, `interlock context quiet` silences these notes for the session."
         ))
     }
 }

@@ -78,7 +78,7 @@ mod tests {
             (500_000, Some(1_000_000), Some(100_000), 100_000, Band::Urgent),
             (10, Some(0), None, 167_000, Band::Calm),
         ] {
-            let pressure = Pressure::measure(tokens, window, false, &Settings { budget: set });
+            let pressure = Pressure::measure(tokens, window, false, &Settings { budget: set, ..Settings::default() });
             assert_eq!((pressure.budget, pressure.band()), (budget, band), "{tokens} in {window:?}");
         }
     }

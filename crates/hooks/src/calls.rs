@@ -24,6 +24,11 @@ pub(crate) fn event(payload: &Payload) -> Option<Fingerprint> {
     payload.tool_use_id.as_ref().or(of_prompt).map(|id| Fingerprint::of([id]))
 }
 
+/// Empty if the client gave no id.
+pub(crate) fn event_name(payload: &Payload) -> String {
+    event(payload).map(|event| event.to_string()).unwrap_or_default()
+}
+
 /// What a grant matches: the tool, the whole command, its directory and the sandbox; or another tool's whole input.
 pub(crate) fn key(call: &ToolCall, intent: &Intent, machine: &Machine) -> Result<Fingerprint> {
     let (folder, tokens) = match intent {

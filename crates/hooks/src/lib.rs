@@ -2,11 +2,15 @@
 
 mod audit;
 mod calls;
+mod index;
 mod policy_notices;
 mod post_tool_use;
+mod pre_compact;
 mod pre_tool_use;
 mod pressure;
 mod process;
+mod read_cache;
+mod session;
 mod session_start;
 mod stop;
 mod user_prompt;
@@ -22,6 +26,7 @@ pub enum Hook {
     SessionStart,
     Stop,
     UserPrompt,
+    PreCompact,
 }
 
 impl Hook {
@@ -32,6 +37,7 @@ impl Hook {
             Self::SessionStart => "session-start",
             Self::Stop => "stop",
             Self::UserPrompt => "user-prompt",
+            Self::PreCompact => "pre-compact",
         }
     }
 }

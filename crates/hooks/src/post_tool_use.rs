@@ -1,12 +1,12 @@
 //! After a tool call: an answer decides its request, a failed approved call earns one retry, and pressure is measured.
 
 use crate::process::job;
-use crate::{audit, calls, pressure};
+use crate::{audit, calls, pressure, read_cache};
 use approvals::{IdPrefix, Outcome, Request, Status, messages};
 use model::Result;
 use protocol::{Answers, Event, Payload, Reply};
 use store::audit::{Deed, Entry};
-use store::{Requests, Selection};
+use store::{Policies, Requests, Selection};
 use system::Machine;
 
 pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
@@ -15,6 +15,10 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
         job(&mut reply, |reply| renew(payload, machine, reply));
     } else if let Some(answers) = payload.answers() {
         job(&mut reply, |reply| decide(payload, &answers, machine, reply));
+    } else if let Some(call) =
+        payload.tool_call().ok().filter(|call| call.name == "Read" && Policies::load(machine).context.caches_reads)
+    {
+        job(&mut reply, |_| read_cache::note(&call, payload, machine));
     }
     pressure::measure(payload, machine, &mut reply);
     reply

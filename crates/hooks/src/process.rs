@@ -1,6 +1,6 @@
 //! A hook as a process: its input, its output, and what it does when something goes wrong.
 
-use crate::{Hook, post_tool_use, pre_tool_use, session_start, stop, user_prompt};
+use crate::{Hook, post_tool_use, pre_compact, pre_tool_use, session_start, stop, user_prompt};
 use model::{Problem, Result};
 use protocol::{Decision, Event, LARGEST_PAYLOAD, Payload, Reply};
 use std::any::Any;
@@ -19,7 +19,7 @@ pub fn run(hook: Hook) -> ExitCode {
     // The cause goes into the reply instead.
     panic::set_hook(Box::new(|panic| tracing::error!(%panic)));
 
-    let mut event = Event::PreToolUse;
+    let mut event = if hook == Hook::PreCompact { Event::PreCompact } else { Event::PreToolUse };
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| respond(hook, environment, &mut event)));
     let reply =
         outcome.unwrap_or_else(|panic| Err(panicked(&*panic))).unwrap_or_else(|problem| failure(hook, &problem));
@@ -49,7 +49,10 @@ fn respond(hook: Hook, environment: Environment, event: &mut Event) -> Result<Re
             Ok(session_start::respond(&payload, &machine()?))
         }
         (Hook::Stop, Event::Stop) => Ok(stop::respond(&payload, &machine()?)),
-        (Hook::UserPrompt, Event::UserPromptExpansion) => Ok(user_prompt::respond(&payload, &machine()?)),
+        (Hook::PreCompact, Event::PreCompact) => Ok(pre_compact::respond(&payload, &machine()?)),
+        (Hook::UserPrompt, Event::UserPromptSubmit | Event::UserPromptExpansion) => {
+            Ok(user_prompt::respond(&payload, &machine()?))
+        }
         (_, Event::InterlockDoctor) => {
             Ok(Reply { to_user: vec![format!("{} {}", hook.binary(), env!("CARGO_PKG_VERSION"))], ..Reply::default() })
         }

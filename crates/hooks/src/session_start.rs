@@ -1,12 +1,16 @@
-//! At the start of a session, or of a subagent: the workflow's step, open requests, and what the policy lacks.
+//! At the start of a session, or of a subagent: the workflow's step, the anchor, open requests,
+//! and what the policy lacks.
 
-use crate::policy_notices;
 use crate::process::job;
-use approvals::{Request, Status, messages};
+use crate::{policy_notices, read_cache, session};
+use approvals::messages;
 use model::Result;
 use protocol::{Event, Payload, Reply};
-use store::{Gates, Policies, Requests, Selection, Sessions, Snapshots};
+use store::{Anchor, Gates, Policies, Requests, Session, Snapshots};
 use system::Machine;
+
+/// Keeps all that the agent is told under the client's 10,000 characters.
+const ROOM: usize = 8_000;
 
 pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     let policies = Policies::load(machine);
@@ -15,14 +19,14 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     if payload.event == Event::SubagentStart {
         return reply;
     }
+    if payload.follows_compaction() {
+        job(&mut reply, |reply| recover(payload, machine, reply));
+    }
     job(&mut reply, |reply| list_requests(payload, machine, reply));
     job(&mut reply, |_| {
-        let sessions = Sessions::of(&machine.environment)?;
-        if payload.follows_compaction() {
-            sessions.update(&payload.session()?, |session| session.pressure.rearm())?;
-        }
+        read_cache::forget(payload, machine)?;
         Snapshots::of(machine)?.prune(system::now())?;
-        sessions.prune()
+        store::prune_sessions(&machine.environment)
     });
     let mistakes = policy_notices::new_mistakes(payload, &policies, machine);
     reply.to_user.extend(mistakes.unwrap_or_else(|_| policy_notices::mistakes(&policies)));
@@ -30,15 +34,23 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     reply
 }
 
+fn recover(payload: &Payload, machine: &Machine, reply: &mut Reply) -> Result<()> {
+    let anchor = Anchor::of(&payload.session()?, &machine.environment).take();
+    reply
+        .to_agent
+        .extend(anchor.map(|text| format!("Before the compaction, you saved this anchor. Go on from it.\n{text}")));
+    session::update(payload, machine, |session: &mut Session| session.pressure.rearm())
+}
+
 fn list_requests(payload: &Payload, machine: &Machine, reply: &mut Reply) -> Result<()> {
     let (requests, now) = (Requests::of(machine)?, system::now());
     if requests.is_unused() {
         return Ok(());
     }
-    let all = requests.read(Selection::All)?;
-    let pending: Vec<&Request> = all.iter().filter(|request| request.status(now) == Status::Pending).collect();
+    let pending = requests.pending(now)?;
     if !pending.is_empty() {
-        reply.to_agent.push(messages::summary(&pending, &payload.session()?, now));
+        let room = ROOM.saturating_sub(reply.to_agent.iter().map(|text| text.chars().count()).sum());
+        reply.to_agent.push(messages::summary(&pending, &payload.session()?, room, now));
         reply.to_user.extend((!payload.follows_compaction()).then(|| messages::waiting(&pending, now)));
     }
     requests.prune(now)

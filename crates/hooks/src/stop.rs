@@ -1,7 +1,8 @@
-//! At the end of a turn: requests that nobody asked the user about, files that changed out of turn, and context pressure.
+//! At the end of a turn: requests that nobody asked the user about, files that changed out of turn, the index
+//! of sessions, and context pressure.
 
-use crate::pressure;
 use crate::process::job;
+use crate::{index, pressure};
 use approvals::{Request, Status, messages};
 use model::Result;
 use protocol::{Payload, Reply};
@@ -14,6 +15,9 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     let gates = Gates::of(machine);
     let changed = gates.checkout().and_then(|checkout| checkout.changed_out_of_turn(&Policies::load(machine).workflow));
     reply.to_user.extend(changed.map(|changed| format!("Interlock: {changed}")));
+    if let Err(problem) = index::save(payload, machine) {
+        tracing::warn!(%problem, "the session isn't in the index");
+    }
     pressure::measure(payload, machine, &mut reply);
     reply
 }
@@ -31,7 +35,7 @@ fn tell_of_unasked(payload: &Payload, machine: &Machine, reply: &mut Reply) -> R
         let mut unasked = Vec::new();
         for request in all.iter_mut().filter(is_unasked) {
             request.user_knows = true;
-            unasked.push(&*request);
+            unasked.push(request.clone());
         }
         Ok((!unasked.is_empty()).then(|| messages::waiting(&unasked, now)))
     })?;

@@ -28,11 +28,11 @@ pub struct Part {
     pub findings: Vec<Finding>,
     /// What a grant for it depends on.
     pub witnesses: Vec<Witness>,
-    /// Set for those of Interlock's own commands that the workflow has a say in.
+    /// Set for those of Interlock's own commands that the workflow or the session has a say in.
     pub errand: Option<Errand>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Errand {
     /// The judge holds every move that could need a person. Whoever knows the state may [lift](Part::lift) that.
     Advance {
@@ -41,7 +41,13 @@ pub enum Errand {
         to: Option<String>,
     },
     /// `repo cleanup-apply --confirm`, with its folder and its finding, as far as they are known.
-    Cleanup { folder: Option<PathBuf>, finding: Option<String> },
+    Cleanup {
+        folder: Option<PathBuf>,
+        finding: Option<String>,
+    },
+    HandOff,
+    Anchor,
+    Acknowledge,
 }
 
 /// A rule that applies to a part.

@@ -9,6 +9,7 @@ mod marks;
 mod other_tools;
 mod paths;
 mod policy;
+pub mod session_rules;
 mod table;
 mod tools;
 mod walk;

@@ -11,6 +11,10 @@ impl Timestamp {
         Duration::from_millis(self.0.abs_diff(other.0))
     }
 
+    pub fn parse(text: &str) -> Option<Self> {
+        text.parse::<jiff::Timestamp>().ok()?.as_millisecond().try_into().ok().map(Self)
+    }
+
     /// Such as `2026-03-01T09:00:00Z`.
     pub fn utc(self) -> String {
         jiff::Timestamp::from_second((self.0 / 1000) as i64).map(|time| time.to_string()).unwrap_or_default()

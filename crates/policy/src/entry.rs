@@ -94,6 +94,10 @@ impl Entry {
         }
     }
 
+    pub fn texts(&self) -> Result<Vec<String>, Mistake> {
+        self.list()?.iter().map(|item| item.text().map(Into::into)).collect()
+    }
+
     pub fn table(&self) -> Result<&[Self], Mistake> {
         match &self.value {
             Value::Table(entries) => Ok(entries),

@@ -8,7 +8,7 @@ mod status_line;
 mod tool_call;
 pub mod transcript;
 
-pub use payload::{Event, LARGEST_PAYLOAD, Payload};
+pub use payload::{Event, LARGEST_PAYLOAD, Payload, Prompt};
 pub use questions::{Answers, Asked, Questionnaire};
 pub use reply::{Decision, Output, Reply};
 pub use skills::{Expansion, SkillSource, is_user_only};

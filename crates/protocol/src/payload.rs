@@ -16,12 +16,21 @@ pub enum Event {
     SessionStart,
     SubagentStart,
     Stop,
+    PreCompact,
+    /// Typed, scheduled by the model, or a background task's notification.
+    UserPromptSubmit,
     /// A skill is expanding.
     UserPromptExpansion,
     /// Not the client's: `interlock doctor` asks a hook for its name and version.
     InterlockDoctor,
     #[serde(other)]
     Other,
+}
+
+pub enum Prompt {
+    Text(String),
+    /// With the task's id. The rest is the task's output, and no prompt of anybody's.
+    TaskEnded(Option<String>),
 }
 
 /// What a hook reads on stdin. A tool's input and response stay unparsed until somebody asks.
@@ -35,6 +44,8 @@ pub struct Payload<'a> {
     session_id: Option<String>,
     pub prompt_id: Option<String>,
     pub agent_id: Option<String>,
+    #[serde(borrow)]
+    prompt: Option<&'a RawValue>,
     command_name: Option<String>,
     command_args: Option<String>,
     command_source: Option<String>,
@@ -80,6 +91,16 @@ impl<'a> Payload<'a> {
         match (&self.tool_name, self.tool_input) {
             (Some(name), Some(input)) => Ok(ToolCall::new(name, input)),
             _ => Err(Problem::new("the hook's input has no `tool_name` and `tool_input`")),
+        }
+    }
+
+    pub fn prompt(&self) -> Prompt {
+        let text: String = parsed(self.prompt).unwrap_or_default();
+        match text.strip_prefix("<task-notification>") {
+            Some(notice) => {
+                Prompt::TaskEnded(notice.split(['<', '>']).skip_while(|part| *part != "task-id").nth(1).map(Into::into))
+            }
+            None => Prompt::Text(text),
         }
     }
 

@@ -42,6 +42,11 @@ impl Reply {
     /// The client fails open on a reply that it can't use, so a refusal is said three ways and no field is null.
     pub fn render(self, event: Event) -> Output {
         let mut output = Output::default();
+        if event == Event::PreCompact {
+            // The client hands whatever is printed, JSON too, to the summariser.
+            let lines = |texts: &[String]| texts.iter().map(|text| for_prompt(text) + "\n").collect();
+            return Output { stdout: lines(&self.to_agent), stderr: lines(&self.to_user), exit_code: 0 };
+        }
         let mut specific = Map::new();
         if let Some(decision) = self.decision {
             let (name, reason) = match decision {

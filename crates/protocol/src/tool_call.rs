@@ -79,6 +79,17 @@ impl<'a> ToolCall<'a> {
         apply(before.replace("\r\n", "\n"), self.parse().ok()?)
     }
 
+    /// The skill that the model invokes, without Interlock's own name as a plugin.
+    pub fn skill(&self) -> Option<String> {
+        let name = self.text_of("Skill", "skill")?;
+        Some(name.trim_start_matches('/').trim_start_matches("interlock:").into())
+    }
+
+    fn text_of(&self, tool: &str, field: &str) -> Option<String> {
+        let input: Value = (self.name == tool).then(|| self.parse().ok())??;
+        input.get(field)?.as_str().map(Into::into)
+    }
+
     pub fn disables_sandbox(&self) -> bool {
         self.parse::<Fields>().is_ok_and(|fields| fields.disables_sandbox == Some(true))
     }
@@ -98,7 +109,7 @@ impl<'a> ToolCall<'a> {
         self.parse()
     }
 
-    fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T> {
         serde_json::from_str(self.input.get())
             .map_err(|error| Problem::new(format!("the input of {} can't be read: {error}", self.name)))
     }

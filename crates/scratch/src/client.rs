@@ -125,6 +125,16 @@ impl Scratch {
         self.payload("UserPromptExpansion", own)
     }
 
+    pub fn prompt(&self, text: &str) -> Outcome {
+        self.send(&self.payload("UserPromptSubmit", json!({ "prompt": text })))
+    }
+
+    /// With the environment of the agent's own commands.
+    #[must_use]
+    pub fn as_agent(&self) -> Self {
+        self.with("CLAUDECODE", "1").with("CLAUDE_CODE_SESSION_ID", &self.session)
+    }
+
     pub fn session_start(&self, source: &str) -> Outcome {
         self.send(&self.payload("SessionStart", json!({ "source": source })))
     }

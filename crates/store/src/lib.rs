@@ -1,23 +1,28 @@
 //! What Interlock keeps on disk, and where. The hooks and the CLI both go through here.
 
+mod anchor;
 pub mod audit;
 mod checkout;
 mod copies;
 mod gates;
+mod handoffs;
 mod policies;
 mod policy_schema;
 mod quiet;
 mod requests;
 mod sessions;
 mod snapshots;
+mod temp;
 
+pub use anchor::Anchor;
 pub use checkout::{Changed, Checkout, Confidence, OutOfTurn};
 pub use gates::Gates;
+pub use handoffs::{Handoff, Parties};
 pub use policies::{Policies, PolicyFile};
 pub use policy_schema::policy_schema;
 pub use quiet::QuietMarker;
 pub use requests::{Requests, Selection};
-pub use sessions::{Session, Sessions};
+pub use sessions::{BySession, Record, Restraints, Session, Sessions, prune_sessions};
 pub use snapshots::{Snapshot, Snapshots};
 
 use approvals::Fingerprint;

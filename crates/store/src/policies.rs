@@ -8,7 +8,8 @@ use std::cell::LazyCell;
 use std::path::PathBuf;
 use system::{Machine, files, records};
 
-pub(crate) const SECTIONS: &[&str] = &["preset", "verdicts", "rule", "approvals", "workflow", "context", "muninn"];
+pub(crate) const SECTIONS: &[&str] =
+    &["preset", "verdicts", "rule", "approvals", "workflow", "context", "handoff", "muninn"];
 /// Branches and worktrees may each have their own version of the file.
 const MOST_TRUSTED: usize = 20;
 
@@ -18,6 +19,7 @@ pub struct Policies {
     pub approvals: approvals::Settings,
     pub workflow: workflow::Settings,
     pub context: context::Settings,
+    pub handoff: context::handoff::Settings,
     pub muninn: review::memory::Settings,
     /// What became of each entry.
     pub notes: Vec<Note>,
@@ -121,6 +123,7 @@ impl Policies {
                 "approvals" => self.approvals.read(reading, entry),
                 "workflow" => self.workflow.read(reading, entry),
                 "muninn" => self.muninn.read(reading, entry),
+                "handoff" => self.handoff.read(reading, entry),
                 "context" => self.context.read(reading, entry),
                 _ => Err(entry.unknown_key(SECTIONS)),
             }

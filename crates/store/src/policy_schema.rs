@@ -58,7 +58,14 @@ pub fn policy_schema() -> Value {
                     "items": { "anyOf": [text("Plain words."), words, table(json!({ "argv": words, "label": text("Shown in its place.") }))] },
                 },
             })),
-            "context": table(json!({ "budget": { "type": "integer", "minimum": 1, "description": "The tokens in use at which the client compacts." } })),
+            "context": table(json!({
+                "budget": { "type": "integer", "minimum": 1, "description": "The tokens in use at which the client compacts." },
+                "read_cache": { "type": "boolean", "description": "Whether a second Read of an unchanged file is told so." },
+            })),
+            "handoff": table(json!({
+                "self_invoke": { "type": "boolean", "description": "false holds a handoff that you didn't ask for with /handoff." },
+                "launcher": { "type": "array", "items": text("A word; {prompt}, {session_id}, {cwd}, {name} and {file} are filled in.") },
+            })),
             "muninn": table(json!({ "vault": { "type": "string", "pattern": "^[A-Za-z0-9_-]{1,64}$", "description": "The MuninnDB vault of this project." } })),
         },
     })

@@ -1,41 +1,28 @@
-use model::{Problem, Result, SessionId};
+use crate::temp::TempFolder;
+use model::{Result, SessionId};
 use std::path::PathBuf;
 use system::{Environment, files};
 
-/// An empty file that silences context pressure for the rest of a session. It lives in the temp folder, where an
-/// agent can write even inside Claude Code's sandbox.
+/// An empty file that silences context pressure for the rest of a session.
 pub struct QuietMarker {
     pub path: PathBuf,
-    folder: PathBuf,
-    is_in_shared_temp: bool,
+    /// None in a folder that the user has named.
+    temp: Option<TempFolder>,
 }
 
 impl QuietMarker {
     pub fn of(session: &SessionId, environment: &Environment) -> Self {
-        let temp = environment.temp.clone().unwrap_or_else(|| "/tmp".into());
-        let folder =
-            environment.quiet_folder.clone().unwrap_or_else(|| temp.join(format!("interlock-{}", files::user_id())));
-        Self {
-            path: folder.join(format!("{session}.quiet")),
-            folder,
-            is_in_shared_temp: environment.quiet_folder.is_none(),
-        }
+        let temp = TempFolder::of(environment);
+        let path = environment.quiet_folder.as_ref().unwrap_or(&temp.path).join(format!("{session}.quiet"));
+        Self { path, temp: environment.quiet_folder.is_none().then_some(temp) }
     }
 
     pub fn is_set(&self) -> bool {
-        self.path.exists() && self.is_own_folder()
+        self.path.exists() && self.temp.as_ref().is_none_or(TempFolder::is_own)
     }
 
     pub fn set(&self) -> Result<()> {
-        files::make_private_folder(&self.folder)?;
-        if !self.is_own_folder() {
-            return Err(Problem::new(format!("{} belongs to another user", self.folder.display()))
-                .help("set INTERLOCK_CONTEXT_PRESSURE_DIR to a folder of your own"));
-        }
+        self.temp.iter().try_for_each(TempFolder::prepare)?;
         files::write(&self.path, "")
-    }
-
-    fn is_own_folder(&self) -> bool {
-        !self.is_in_shared_temp || files::is_own(&self.folder)
     }
 }

@@ -1,7 +1,7 @@
 //! One repository's requests: a file each, named `KEY-NONCE.json`, all under one lock.
 
 use crate::copies;
-use approvals::{Fingerprint, IdPrefix, Request, State};
+use approvals::{Fingerprint, IdPrefix, Request, State, Status};
 use model::{Problem, Result, SessionId, Timestamp};
 use std::path::PathBuf;
 use system::{Lock, Machine, files, records};
@@ -39,6 +39,11 @@ impl Requests {
         let mut requests: Vec<Request> = records.filter_map(is_in_place).collect();
         requests.sort_by_key(|request| std::cmp::Reverse(request.created));
         Ok(requests)
+    }
+
+    /// Those that await a decision, the newest first.
+    pub fn pending(&self, now: Timestamp) -> Result<Vec<Request>> {
+        Ok(self.read(Selection::All)?.into_iter().filter(|request| request.status(now) == Status::Pending).collect())
     }
 
     /// What is wrong with each record that [`read`](Self::read) skips.

@@ -1,8 +1,12 @@
-//! What each session has already been told.
+//! Records that belong to one session: a folder for each kind, and a file for each session that has one.
 
 use approvals::Fingerprint;
+use context::handoff::Duty;
+use context::read_cache::ReadCache;
 use model::{Result, SessionId};
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use system::{Environment, Lock, files, records};
@@ -10,55 +14,97 @@ use system::{Environment, Lock, files, records};
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const DAYS_KEPT: u32 = 30;
 
+pub trait Record: Clone + Default + PartialEq + Serialize + DeserializeOwned {
+    const FOLDER: &str;
+}
+
+/// What the session has been told, and its place in the index.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Session {
     pub pressure: context::Memory,
     /// The mistakes in the policy files that the user last heard of.
     pub policy_mistakes: Option<Fingerprint>,
+    pub entry: Option<context::index::Entry>,
 }
 
-pub struct Sessions {
+/// What limits the session's calls for now. Most sessions have no such file, so a call pays one failed look for it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Restraints {
+    pub duty: Option<Duty>,
+    /// Whether the user has asked for a handoff, or approved one, since their last prompt.
+    pub may_hand_off: bool,
+}
+
+impl Record for Session {
+    const FOLDER: &str = "sessions";
+}
+
+impl Record for Restraints {
+    const FOLDER: &str = "restraints";
+}
+
+impl Record for ReadCache {
+    const FOLDER: &str = "reads";
+}
+
+pub type Sessions = BySession<Session>;
+
+pub struct BySession<T> {
     folder: PathBuf,
+    kind: PhantomData<T>,
 }
 
-impl Sessions {
+impl<T: Record> BySession<T> {
     pub fn of(environment: &Environment) -> Result<Self> {
-        Ok(Self { folder: environment.state_folder()?.join("sessions") })
+        Ok(Self { folder: environment.state_folder()?.join(T::FOLDER), kind: PhantomData })
     }
 
-    pub fn read(&self, id: &SessionId) -> Result<Session> {
+    pub fn read(&self, id: &SessionId) -> Result<T> {
         records::read_or_default(&self.path_of(id))
     }
 
+    /// Every record that can be read.
+    pub fn all(&self) -> Result<Vec<(SessionId, T)>> {
+        let record = |path: PathBuf| {
+            let id = path.file_name()?.to_str()?.strip_suffix(".json")?.to_owned().try_into().ok()?;
+            Some((id, records::read(&path).ok()??))
+        };
+        Ok(files::list(&self.folder)?.into_iter().filter_map(record).collect())
+    }
+
     /// Applies `change`. It is first tried on a copy, so that the usual case of no change takes no lock.
-    pub fn update<T>(&self, id: &SessionId, mut change: impl FnMut(&mut Session) -> T) -> Result<T> {
+    pub fn update<R>(&self, id: &SessionId, mut change: impl FnMut(&mut T) -> R) -> Result<R> {
         let before = self.read(id)?;
-        let mut session = before.clone();
-        let result = change(&mut session);
-        if session == before {
+        let mut record = before.clone();
+        let result = change(&mut record);
+        if record == before {
             return Ok(result);
         }
         files::make_private_folder(&self.folder)?;
         let _lock = Lock::take(&self.folder)?;
-        let mut session = self.read(id)?;
-        let result = change(&mut session);
-        records::write(&self.path_of(id), &session).map(|()| result)
-    }
-
-    /// Forgets old sessions, at most once a day.
-    pub fn prune(&self) -> Result<()> {
-        let marker = self.folder.join(".pruned");
-        if !self.folder.exists() || files::age(&marker).is_some_and(|age| age < DAY) {
-            return Ok(());
-        }
-        files::write(&marker, "")?;
-        remove_older_than(&self.folder, DAYS_KEPT * DAY)
+        let mut record = self.read(id)?;
+        let result = change(&mut record);
+        let path = self.path_of(id);
+        if record == T::default() { files::remove(&path) } else { records::write(&path, &record) }.map(|()| result)
     }
 
     fn path_of(&self, id: &SessionId) -> PathBuf {
         self.folder.join(format!("{id}.json"))
     }
+}
+
+/// Forgets old sessions, at most once a day.
+pub fn prune_sessions(environment: &Environment) -> Result<()> {
+    let state = environment.state_folder()?;
+    let marker = state.join(Session::FOLDER).join(".pruned");
+    if !state.join(Session::FOLDER).exists() || files::age(&marker).is_some_and(|age| age < DAY) {
+        return Ok(());
+    }
+    files::write(&marker, "")?;
+    let folders = [Session::FOLDER, Restraints::FOLDER, ReadCache::FOLDER];
+    folders.iter().try_for_each(|folder| remove_older_than(&state.join(folder), DAYS_KEPT * DAY))
 }
 
 /// Spares what a newer Interlock wrote.

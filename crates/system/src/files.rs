@@ -47,10 +47,19 @@ pub fn open(path: &Path) -> Result<Option<fs::File>> {
 
 /// Writes by temp file and rename, making the folder if needed. An existing file keeps its permissions.
 pub fn write(path: &Path, text: &str) -> Result<()> {
+    write_with_mode(path, text, 0o666)
+}
+
+/// As [`write()`], but a new file is for this user alone.
+pub fn write_private(path: &Path, text: &str) -> Result<()> {
+    write_with_mode(path, text, 0o600)
+}
+
+fn write_with_mode(path: &Path, text: &str, mode: u32) -> Result<()> {
     let replace = || {
         let folder = path.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?;
+        let mut file = tempfile::Builder::new().permissions(Permissions::from_mode(mode)).tempfile_in(folder)?;
         if let Ok(existing) = fs::metadata(path) {
             file.as_file().set_permissions(existing.permissions())?;
         }
@@ -90,6 +99,11 @@ pub fn make_private_folder(folder: &Path) -> Result<()> {
 /// How long ago the file was last written.
 pub fn age(path: &Path) -> Option<std::time::Duration> {
     path.metadata().ok()?.modified().ok()?.elapsed().ok()
+}
+
+pub fn modified(path: &Path) -> Option<model::Timestamp> {
+    let since_epoch = path.metadata().ok()?.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?;
+    Some(model::Timestamp(since_epoch.as_millis() as u64))
 }
 
 pub fn user_id() -> u32 {

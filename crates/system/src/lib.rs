@@ -22,7 +22,7 @@ pub use project::Project;
 pub use revision::Revision;
 pub use tree::Tree;
 
-use model::{Nonce, Problem, Result, Timestamp};
+use model::{Nonce, Problem, Result, SessionId, Timestamp};
 use std::time::UNIX_EPOCH;
 
 pub fn now() -> Timestamp {
@@ -30,7 +30,16 @@ pub fn now() -> Timestamp {
 }
 
 pub fn new_nonce() -> Result<Nonce> {
+    random().map(Nonce::new)
+}
+
+/// In the form that the client takes.
+pub fn new_session_id() -> Result<SessionId> {
+    uuid::Builder::from_random_bytes(random()?).into_uuid().hyphenated().to_string().try_into()
+}
+
+fn random() -> Result<[u8; 16]> {
     let mut random = [0; 16];
     getrandom::fill(&mut random).map_err(|error| Problem::new(format!("cannot get random bytes: {error}")))?;
-    Ok(Nonce::new(random))
+    Ok(random)
 }

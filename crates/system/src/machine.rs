@@ -50,6 +50,12 @@ impl Machine {
         Ok(Self { folder: real_path(folder), recalled_branch: branch, ..machine })
     }
 
+    /// The `.claude` folders in which the client looks for the project's skills and agents, the nearest first.
+    pub fn project_client_folders(&self) -> Vec<PathBuf> {
+        let here = self.folder.ancestors().take_while(|folder| folder.starts_with(&self.project.root));
+        here.chain(self.environment.session_project.as_deref()).map(|folder| folder.join(".claude")).collect()
+    }
+
     /// The project's root, unless that is the home folder or above it.
     pub fn require_project(&self) -> Result<&Path> {
         self.places.project.as_deref().ok_or_else(|| {

@@ -11,8 +11,13 @@ macro_rules! embedded {
     ($($path:literal),* $(,)?) => { &[$(($path, include_str!(concat!("../../../../", $path)))),*] };
 }
 
-const FILES: &[(&str, &str)] =
-    embedded!["skills/approve/SKILL.md", "skills/pending-approvals/SKILL.md", "skills/workflow/SKILL.md"];
+const FILES: &[(&str, &str)] = embedded![
+    "skills/approve/SKILL.md",
+    "skills/compact-and-continue/SKILL.md",
+    "skills/handoff/SKILL.md",
+    "skills/pending-approvals/SKILL.md",
+    "skills/workflow/SKILL.md"
+];
 
 /// By lines, since git may check the file out with either line ending.
 fn hash(text: &str) -> String {

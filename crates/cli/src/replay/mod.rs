@@ -4,7 +4,7 @@ mod tally;
 
 use crate::policy;
 use crate::report::Report;
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::ProgressBar;
 use model::{Problem, Result};
 use protocol::transcript::{self, CallRow};
 use std::collections::HashSet;
@@ -36,14 +36,9 @@ pub(crate) fn run(arguments: &Arguments, machine: &Machine) -> Result<Report> {
         None => Policies::load(machine),
     };
     let transcripts = find_transcripts(&arguments.paths, machine)?;
-    // It draws on stderr, and only if that is a terminal.
-    let progress =
-        ProgressBar::new(transcripts.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum());
-    progress.set_style(
-        ProgressStyle::with_template("{wide_bar} {bytes}/{total_bytes} {eta}")
-            .unwrap_or_else(|_| ProgressStyle::default_bar()),
+    let progress = crate::report::progress(
+        transcripts.iter().filter_map(|path| path.metadata().ok()).map(|file| file.len()).sum(),
     );
-
     let mut replay = Replay { machine, policies: Arc::new(policies), seen: HashSet::new(), tally: Tally::default() };
     let problems: Vec<Problem> =
         transcripts.iter().filter_map(|path| replay.transcript(path, &progress).err()).collect();

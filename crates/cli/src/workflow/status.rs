@@ -8,7 +8,7 @@ use model::text::{counted, one_line};
 use protocol::StatusLine;
 use serde_json::json;
 use std::io::{self, IsTerminal};
-use store::{Checkout, Confidence, Gates, Policies, Requests, Selection};
+use store::{Checkout, Confidence, Gates, Policies, Requests};
 use system::Machine;
 use workflow::{State, Step};
 
@@ -40,8 +40,7 @@ pub(crate) fn run(arguments: &Arguments, machine: &Machine) -> Result<Report> {
     let state = checkout.as_ref().map(Checkout::read);
     let confidence =
         checkout.zip(state.as_ref()).and_then(|(checkout, state)| checkout.latest_confidence(state.as_ref().ok()?));
-    let mut requests = Requests::of(machine).and_then(|requests| requests.read(Selection::All)).unwrap_or_default();
-    requests.retain(|request| request.status(system::now()) == approvals::Status::Pending);
+    let requests = Requests::of(machine).and_then(|requests| requests.pending(system::now())).unwrap_or_default();
     let transcript = client.transcript_path.clone().or_else(|| context::current_transcript(machine).ok());
     let pressure = transcript.and_then(|path| context::pressure(&path, client.window(), machine).ok());
 

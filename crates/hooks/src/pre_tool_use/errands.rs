@@ -15,7 +15,7 @@ type Followed = BTreeMap<PathBuf, Oversight>;
 pub(super) fn settle(judgement: &mut Judgement, settings: &Settings, machine: &Machine) {
     let mut followed = Followed::new();
     for part in &mut judgement.parts {
-        match part.errand.take() {
+        match part.errand.clone() {
             Some(Errand::Advance { place, to }) => {
                 // From a folder that can't be worked out, the session's own workflow is the one at risk.
                 let (folder, named) = place.unwrap_or((machine.folder.clone(), None));
@@ -26,7 +26,7 @@ pub(super) fn settle(judgement: &mut Judgement, settings: &Settings, machine: &M
                 let root = Project::containing(folder.as_ref().unwrap_or(&machine.folder)).root;
                 part.effects.extend(cleanup_effects(&root, finding.as_deref(), machine));
             }
-            None => {}
+            _ => {}
         }
     }
 }

@@ -2,65 +2,105 @@
 
 pub(crate) mod assess;
 mod errands;
+mod handoff;
 mod hold;
 mod questions;
 mod snapshot;
 
-use crate::{audit, policy_notices};
+use crate::{audit, policy_notices, read_cache, session};
 use assess::{Assessment, assess};
-use model::{Intent, Result, Verdict};
-use protocol::{Decision, Payload, Reply};
+use judge::{Finding, Judgement};
+use model::{Intent, Problem, Result, Verdict};
+use protocol::{Decision, Payload, Reply, ToolCall};
 use std::sync::Arc;
-use store::Policies;
 use store::audit::{Deed, Entry};
+use store::{Policies, Restraints};
 use system::Machine;
 
+/// One call, with all that is known around it.
+struct Attempt<'a> {
+    payload: &'a Payload<'a>,
+    call: ToolCall<'a>,
+    intent: Intent,
+    policies: Arc<Policies>,
+    restraints: Restraints,
+    machine: &'a Machine,
+}
+
+type Check = fn(&Attempt, &Judgement) -> Option<Problem>;
+
+/// The refusals that depend on the session, each with its name in the audit log.
+const SESSION_CHECKS: &[(&str, Check)] =
+    &[("handoff.unacknowledged", handoff::refuse_unacknowledged), ("handoff.subagent", handoff::refuse_subagent)];
+
 pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Result<Reply> {
-    let call = payload.tool_call()?;
-    let intent = call.intent()?;
-    let policies = Arc::new(Policies::load(machine));
-    let mut assessment = assess(call.name, &intent, &policies, machine)?;
+    let (call, policies) = (payload.tool_call()?, Arc::new(Policies::load(machine)));
+    let attempt = Attempt {
+        payload,
+        call,
+        intent: call.intent()?,
+        policies,
+        restraints: session::read(payload, machine),
+        machine,
+    };
+    let mut assessment = assess(call.name, &attempt.intent, &attempt.policies, machine)?;
     assessment.check_contents(&call, machine);
+    handoff::hold_if_unasked(&attempt, &mut assessment.judgement);
     tracing::debug!(?assessment);
 
-    let entry = |deed| audit::call(deed, call.name, &intent, &assessment.judgement);
-    let mut reply = match assessment.verdict() {
-        Verdict::Deny if assessment.judgement.verdict() < Verdict::Deny => {
-            audit::note(Entry { rule: Some(Entry::GATE.into()), origin: None, ..entry(Deed::Deny) }, payload, machine);
-            Decision::Deny(denial(&assessment)).into()
-        }
-        Verdict::Deny => {
-            audit::note(entry(Deed::Deny), payload, machine);
-            Decision::Deny(denial(&assessment)).into()
-        }
+    let judgement = &assessment.judgement;
+    let mut reply = match attempt.refusal(&assessment) {
+        Some(reason) => Decision::Deny(reason).into(),
         // A grant is spent last, so that no other policy can waste it.
-        Verdict::Hold => hold::respond(payload, &intent, &assessment.judgement, &policies.approvals, machine)?,
-        Verdict::Pass if call.is_question() => questions::respond(payload, call.questionnaire()?, machine),
-        Verdict::Pass => {
-            if policies.approvals.logs_passes {
-                audit::note(entry(Deed::Pass), payload, machine);
-            }
-            Reply::default()
+        None if judgement.verdict() == Verdict::Hold => {
+            hold::respond(payload, &attempt.intent, judgement, &attempt.policies.approvals, machine)?
         }
+        None if call.is_question() => questions::respond(payload, call.questionnaire()?, machine),
+        None => attempt.pass(judgement),
     };
     if !matches!(reply.decision, Some(Decision::Deny(_)))
-        && let Intent::Shell { command } = &intent
+        && let Intent::Shell { command } = &attempt.intent
     {
-        snapshot::take(payload, command, &assessment.judgement, machine, &mut reply);
+        snapshot::take(payload, command, judgement, machine, &mut reply);
+    }
+    if matches!(reply.decision, Some(Decision::Allow(_))) {
+        handoff::note_approval(&attempt, judgement);
     }
     // A subagent's messages never reach the user.
     if !payload.is_subagent() {
-        reply.to_user.extend(policy_notices::new_mistakes(payload, &policies, machine).ok().flatten());
+        reply.to_user.extend(policy_notices::new_mistakes(payload, &attempt.policies, machine).ok().flatten());
     }
     Ok(reply)
 }
 
-fn denial(assessment: &Assessment) -> String {
-    let denied =
-        assessment.judgement.objection().map(|(_, finding)| finding).filter(|finding| finding.verdict == Verdict::Deny);
-    let Some(finding) = denied else {
-        return assessment.gate.iter().map(|refusal| format!("Interlock's workflow: {refusal}")).collect();
-    };
+impl Attempt<'_> {
+    /// The reason for a refusal that no approval lifts.
+    fn refusal(&self, Assessment { judgement, gate }: &Assessment) -> Option<String> {
+        let entry = || audit::call(Deed::Deny, self.call.name, &self.intent, judgement);
+        if let Some((_, finding)) = judgement.objection().filter(|(_, finding)| finding.verdict == Verdict::Deny) {
+            audit::note(entry(), self.payload, self.machine);
+            return Some(denial(finding));
+        }
+        let of_session = SESSION_CHECKS
+            .iter()
+            .find_map(|(rule, check)| Some((*rule, format!("Interlock: {}", check(self, judgement)?))));
+        let (rule, reason) =
+            of_session.or_else(|| Some((Entry::GATE, format!("Interlock's workflow: {}", gate.as_ref()?))))?;
+        audit::note(Entry { rule: Some(rule.into()), origin: None, ..entry() }, self.payload, self.machine);
+        Some(reason)
+    }
+
+    fn pass(&self, judgement: &Judgement) -> Reply {
+        if self.policies.approvals.logs_passes {
+            audit::note(audit::call(Deed::Pass, self.call.name, &self.intent, judgement), self.payload, self.machine);
+        }
+        let unchanged =
+            self.policies.context.caches_reads.then(|| read_cache::answer(&self.call, self.payload, self.machine));
+        Reply { decision: unchanged.flatten().map(Decision::Deny), ..Reply::default() }
+    }
+}
+
+fn denial(finding: &Finding) -> String {
     let origin = finding.origin.as_ref().map(|origin| format!(", set at {origin}")).unwrap_or_default();
     let instead = finding.rule.instead.map(|command| format!(" A safer way: `{command}`.")).unwrap_or_default();
     format!(

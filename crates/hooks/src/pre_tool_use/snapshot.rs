@@ -16,7 +16,7 @@ pub(super) fn take(payload: &Payload, command: &str, judgement: &Judgement, mach
     }
     let was_held = judgement.verdict() > Verdict::Pass;
     let ignored = if was_held { IgnoredTargets::Count } else { IgnoredTargets::Skip };
-    let event = calls::event(payload).map(|event| event.to_string()).unwrap_or_default();
+    let event = calls::event_name(payload);
     let snapshot = match Snapshots::take(machine, &losses, ignored, command, &event) {
         Ok(None) => return,
         Ok(Some(snapshot)) => snapshot,

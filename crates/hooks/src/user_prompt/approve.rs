@@ -2,20 +2,15 @@
 //! person alone.
 
 use crate::{audit, calls};
-use approvals::{IdPrefix, Outcome, Request, Status, messages};
+use approvals::{IdPrefix, Outcome, messages};
 use model::{Problem, Result};
-use protocol::{Expansion, Payload, Reply, SkillSource};
-use std::path::PathBuf;
+use protocol::{Expansion, Payload, Reply};
+use store::Requests;
 use store::audit::{Deed, Entry};
-use store::{Requests, Selection};
-use system::{Machine, files};
+use system::Machine;
 
 pub(super) fn respond(expansion: &Expansion, payload: &Payload, machine: &Machine) -> Reply {
-    let skills: Vec<String> = skill_files(expansion.source, machine)
-        .iter()
-        .filter_map(|path| files::read(path).transpose())
-        .map(Result::unwrap_or_default)
-        .collect();
+    let skills = super::skills::texts("approve", expansion.source, machine);
     let names_request = IdPrefix::mentioned_in(expansion.arguments).next().is_some();
     if !names_request && !skills.iter().any(|skill| skill.contains("Interlock")) {
         // Somebody else's skill of that name.
@@ -35,30 +30,10 @@ pub(super) fn respond(expansion: &Expansion, payload: &Payload, machine: &Machin
     })
 }
 
-/// Every file that could be the one in effect.
-fn skill_files(source: SkillSource, machine: &Machine) -> Vec<PathBuf> {
-    let environment = &machine.environment;
-    let folders: Vec<PathBuf> = match source {
-        SkillSource::Project => {
-            let here = machine.folder.ancestors().take_while(|folder| folder.starts_with(&machine.project.root));
-            here.chain(environment.session_project.as_deref()).map(|folder| folder.join(".claude")).collect()
-        }
-        SkillSource::User => environment.client_config.iter().cloned().collect(),
-        SkillSource::Plugin => environment.plugin.iter().cloned().collect(),
-        SkillSource::Other => Vec::new(),
-    };
-    folders
-        .iter()
-        .flat_map(|folder| ["skills/approve/SKILL.md", "commands/approve.md"].map(|file| folder.join(file)))
-        .collect()
-}
-
 fn grant(id: &str, payload: &Payload, machine: &Machine) -> Result<Reply> {
     let (requests, moment) = (Requests::of(machine)?, calls::moment(payload)?);
     if id.is_empty() {
-        let all = requests.read(Selection::All)?;
-        let pending: Vec<&Request> =
-            all.iter().filter(|request| request.status(moment.now) == Status::Pending).collect();
+        let pending = requests.pending(moment.now)?;
         let open =
             if pending.is_empty() { "No request is open.".into() } else { messages::waiting(&pending, moment.now) };
         return Err(Problem::new(format!("`/approve` needs a request's id.\n{open}")));

@@ -7,7 +7,8 @@ use crate::{Errand, marks};
 use model::paths::LastLink;
 use model::{Action, Entry, Risk};
 
-pub(crate) const HOOK_BINARIES: [&str; 5] = ["pre-tool-use", "post-tool-use", "session-start", "stop", "user-prompt"];
+pub(crate) const HOOK_BINARIES: [&str; 6] =
+    ["pre-tool-use", "post-tool-use", "session-start", "stop", "user-prompt", "pre-compact"];
 
 const UNINSTALLS: Rule = Rule {
     id: "guard.uninstall",
@@ -78,7 +79,7 @@ pub(super) const FAMILY: Family = Family {
         names: "interlock",
         values: "--file --to-step --checkout --transcript --window --session --since --until --rule --verdict --limit -n",
         reads: "explain|rules|replay|log|doctor|status|pr-review, approvals list|show, state|roadmap|preferences read, \
-                phase current, todo list, branch guard, context status, policy check|show|schema",
+                phase current, todo list, branch guard, context status, session list|show|resume, policy check|show|schema",
         rules: &[
             Rule {
                 id: "guard.self-approval",
@@ -134,6 +135,12 @@ fn effects(call: &mut Call) {
             file => file.and_then(|file| call.world().text(&call.path(file)?)),
         };
         call.walker.part().errand = Some(Errand::Cleanup { folder: call.path("."), finding });
+    } else if call.is("handoff write|launch") {
+        call.walker.part().errand = Some(Errand::HandOff);
+    } else if call.is("handoff anchor") {
+        call.walker.part().errand = Some(Errand::Anchor);
+    } else if call.is("handoff ack") {
+        call.walker.part().errand = Some(Errand::Acknowledge);
     } else if call.is(ADVANCE) {
         let named = call.value("--checkout").map_or(Some(None), |folder| call.path(folder).map(Some));
         let to = call.value("--to-step").map(Into::into);

@@ -2,11 +2,16 @@
 
 mod calls;
 mod contents;
+mod row;
+mod tags;
+mod todos;
 mod usage;
 
 pub use calls::CallRow;
 pub use contents::{Share, contents};
-pub use usage::{compacted_since, tokens_in_use};
+pub use row::{Block, Edit, Kind, Row};
+pub use todos::Todo;
+pub use usage::{compacted_since, tail, tokens_in_use};
 
 use std::path::Path;
 

@@ -82,7 +82,7 @@ pub fn compacted_since(transcript: &mut (impl Read + Seek), offset: u64) -> io::
     Ok(candidates.any(|line| Row::parse(line.as_bytes()).is_some_and(|row| row.is_compaction())))
 }
 
-fn tail(transcript: &mut (impl Read + Seek), start: u64, end: u64) -> io::Result<Vec<u8>> {
+pub fn tail(transcript: &mut (impl Read + Seek), start: u64, end: u64) -> io::Result<Vec<u8>> {
     let mut bytes = vec![0; (end - start) as usize];
     transcript.seek(SeekFrom::Start(start))?;
     transcript.read_exact(&mut bytes)?;

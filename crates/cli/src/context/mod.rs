@@ -1,5 +1,7 @@
 //! `interlock context`
 
+mod compact;
+
 use crate::report::Report;
 use clap::Subcommand;
 use context::{Band, Pressure};
@@ -26,6 +28,8 @@ pub(crate) enum Verb {
         #[arg(long, value_name = "TOKENS")]
         window: Option<u64>,
     },
+    /// Write a smaller copy of a transcript, to resume in its place (experimental)
+    Compact(compact::Arguments),
     /// Silence context pressure for the rest of a session
     Quiet {
         /// By default, $CLAUDE_CODE_SESSION_ID
@@ -39,30 +43,29 @@ impl Verb {
         match self {
             Self::Status { transcript: Some(path), window } => status(&path, window, machine),
             Self::Status { transcript: None, window } => status(&current_transcript(machine)?, window, machine),
+            Self::Compact(arguments) => compact::run(arguments, machine),
             Self::Quiet { session } => quiet(session, machine),
         }
     }
 }
 
 fn quiet(named: Option<String>, machine: &Machine) -> Result<Report> {
-    let session =
-        named.map_or_else(|| machine.environment.session(), |id| id.try_into().map(Some))?.ok_or_else(|| {
-            Problem::new("no session to silence: CLAUDE_CODE_SESSION_ID is not set")
-                .help("run it inside Claude Code, or pass `--session ID`")
-        })?;
+    let session = crate::input::session(named, machine)?;
     let marker = QuietMarker::of(&session, &machine.environment);
     marker.set()?;
     let json = json!({ "sessionId": session, "marker": marker.path.to_string_lossy() });
     Ok(Report::new(format!("Context pressure is silent for the rest of session {session}."), json))
 }
 
+pub(crate) fn transcript_of(session: &SessionId, machine: &Machine) -> Option<PathBuf> {
+    let folders = files::list(&machine.environment.client_config.as_ref()?.join("projects")).ok()?;
+    folders.iter().map(|folder| folder.join(format!("{session}.jsonl"))).find(|path| path.is_file())
+}
+
 pub(crate) fn current_transcript(machine: &Machine) -> Result<PathBuf> {
     let projects = machine.environment.client_config.clone().unwrap_or_default().join("projects");
     let found = match machine.environment.session()? {
-        Some(session) => files::list(&projects)?
-            .iter()
-            .map(|folder| folder.join(format!("{session}.jsonl")))
-            .find(|path| path.is_file()),
+        Some(session) => transcript_of(&session, machine),
         None => {
             let transcripts = files::list(&projects.join(transcript::folder_name(&machine.project.root)))?.into_iter();
             transcripts
@@ -73,7 +76,7 @@ pub(crate) fn current_transcript(machine: &Machine) -> Result<PathBuf> {
     found.ok_or_else(|| Problem::new("found no transcript of this session or project").help("pass `--transcript FILE`"))
 }
 
-fn open(path: &Path) -> Result<File> {
+pub(crate) fn open(path: &Path) -> Result<File> {
     files::open(path)?.ok_or_else(|| files::cannot("read", path)("there is no such file"))
 }
 

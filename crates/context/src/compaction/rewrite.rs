@@ -1,0 +1,136 @@
+//! The second pass, which writes the copy.
+
+use super::{Survey, key};
+use crate::Band;
+use model::Intent;
+use model::text::one_line;
+use protocol::ToolCall;
+use protocol::transcript::{Edit, Kind, Row};
+use serde::Serialize;
+use std::collections::{HashMap, HashSet};
+use std::io::{self, BufRead, Write};
+use std::path::Path;
+
+/// Code takes more tokens than this gives, so the saving is understated and the client errs towards compacting.
+const CHARACTERS_PER_TOKEN: usize = 4;
+
+#[derive(Debug, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Saving {
+    pub elided_results: usize,
+    pub digested_rows: usize,
+    /// Lines that are no JSON.
+    pub skipped_lines: usize,
+    /// Of the messages in the context.
+    pub characters_before: usize,
+    pub characters_after: usize,
+}
+
+impl Saving {
+    /// An estimate of what `tokens` come to, given the messages so far.
+    pub fn lowered(&self, tokens: u64) -> u64 {
+        let saved = (self.characters_before.saturating_sub(self.characters_after) / CHARACTERS_PER_TOKEN) as u64;
+        let in_proportion = u128::from(tokens) * self.characters_after as u128 / self.characters_before.max(1) as u128;
+        tokens.saturating_sub(saved).max(in_proportion as u64).max(1).min(tokens)
+    }
+}
+
+struct Rewriter<'a> {
+    survey: &'a Survey,
+    band: Band,
+    session: &'a str,
+    /// Until it is written.
+    digest: Option<String>,
+    /// What stands in for the result of each call that hasn't been answered yet.
+    markers: HashMap<u64, String>,
+    dropped: HashSet<u64>,
+    /// The last row that was kept, to which the children of dropped ones are linked.
+    survivor: String,
+    saving: Saving,
+}
+
+pub fn rewrite(
+    transcript: impl BufRead,
+    mut copy: impl Write,
+    survey: &Survey,
+    band: Band,
+    session: &str,
+    original: &Path,
+) -> io::Result<Saving> {
+    let (markers, dropped, survivor, saving) = Default::default();
+    let digest = Some(survey.digest.text(survey.cut(), original));
+    let mut rewriter = Rewriter { survey, band, session, digest, markers, dropped, survivor, saving };
+    for (place, line) in transcript.split(b'\n').enumerate() {
+        let line = line?;
+        match Row::parse(&line) {
+            Some(row) => rewriter.row(place, &row).iter().try_for_each(|line| writeln!(copy, "{line}"))?,
+            None => rewriter.saving.skipped_lines += usize::from(!line.trim_ascii().is_empty()),
+        }
+    }
+    copy.flush().map(|()| rewriter.saving)
+}
+
+impl Rewriter<'_> {
+    fn row(&mut self, place: usize, row: &Row) -> Option<String> {
+        let mut edits = Vec::from_iter(row.set_session(self.session));
+        if place >= self.survey.start && matches!(row.kind(), Kind::User | Kind::Assistant | Kind::Summary) {
+            edits.extend(row.lower_usage(|tokens| self.saving.lowered(tokens)));
+            self.saving.characters_before += row.characters();
+            if self.band == Band::Urgent && place < self.survey.cut() && row.kind() != Kind::Summary {
+                return self.digested(row);
+            }
+            self.saving.characters_after += row.characters();
+            if place < self.survey.tail() {
+                edits.extend(self.elisions(place, row));
+            }
+        }
+        if row.parent().is_some_and(|parent| self.dropped.contains(&key(parent))) {
+            edits.extend(row.set_parent(&self.survivor));
+        }
+        if place < self.survey.cut() && !row.is_sidechain() {
+            row.uuid().into_iter().for_each(|uuid| uuid.clone_into(&mut self.survivor));
+        }
+        Some(row.edited(edits))
+    }
+
+    /// The first such row becomes the digest.
+    fn digested(&mut self, row: &Row) -> Option<String> {
+        self.saving.digested_rows += 1;
+        let Some(digest) = self.digest.take() else {
+            self.dropped.extend(row.uuid().map(key));
+            return None;
+        };
+        self.saving.characters_after += digest.len();
+        self.survivor = row.uuid().unwrap_or_default().into();
+        Some(row.replaced_by(&digest, self.session))
+    }
+
+    fn elisions(&mut self, place: usize, row: &Row) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for block in &row.blocks {
+            let marker = block.call().and_then(|(id, call)| Some((key(id), self.marker(place, &call)?)));
+            self.markers.extend(marker);
+            let marker = block.result_of().and_then(|id| self.markers.remove(&key(id)));
+            if let Some(marker) = marker.filter(|marker| marker.len() < block.characters()) {
+                self.saving.elided_results += 1;
+                self.saving.characters_after -= block.characters() - marker.len();
+                edits.extend(row.set_result(block, &marker));
+            }
+        }
+        edits.extend(row.forget_result().filter(|_| !edits.is_empty()));
+        edits
+    }
+
+    fn marker(&self, place: usize, call: &ToolCall) -> Option<String> {
+        let cure = match call.intent() {
+            Ok(Intent::Read { path }) if call.name == "Read" => {
+                let goes = self.band >= Band::Advise || self.survey.is_changed_after(&path, place);
+                goes.then(|| format!("read {} again if you need it", one_line(&path, 200)))?
+            }
+            // The user's answers can't be had again.
+            _ if self.band < Band::Advise || call.is_question() => return None,
+            _ => "read the files again if you need this; don't repeat a change".into(),
+        };
+        Some(format!("[elided to save context: {cure}]"))
+    }
+}

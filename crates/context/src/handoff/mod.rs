@@ -1,0 +1,11 @@
+//! Handing work to another session: the file, the receiver's duty to acknowledge it, and the sender's watch.
+
+mod duty;
+mod settings;
+mod text;
+mod watch;
+
+pub use duty::Duty;
+pub use settings::Settings;
+pub use text::{Receiver, acknowledgement_line, file_in, without_empty_sections};
+pub use watch::{Ack, Decision, Outcome, Progress};

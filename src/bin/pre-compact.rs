@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    hooks::run(hooks::Hook::PreCompact)
+}
