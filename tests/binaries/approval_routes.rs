@@ -64,6 +64,7 @@ fn only_a_person_at_a_terminal_approves_for_any_session_until_the_request_would_
 #[test]
 fn a_repeatable_rule_can_be_allowed_in_one_place_for_the_session() {
     let scratch = scratch();
+    scratch.write("../.kube/config", "current-context: staging");
     let id = scratch.bash(APPLY).request();
     scratch.choose(&id, 2);
     scratch.choose(&scratch.bash("git push --force-with-lease origin topic").request(), 2);
@@ -74,6 +75,8 @@ fn a_repeatable_rule_can_be_allowed_in_one_place_for_the_session() {
         ("kubectl apply --context staging -f other.yaml", "allow"),
         ("make && kubectl apply --context staging -f other.yaml", "pass"),
         ("kubectl --context prod apply -f app.yaml", "hold"),
+        ("kubectl apply -f app.yaml", "allow"),
+        ("aws eks update-kubeconfig --name prod && kubectl apply -f app.yaml", "hold"),
         ("kubectl --context staging apply --prune -f app.yaml", "hold"),
         ("kubectl --context staging delete -f app.yaml", "hold"),
         ("git push origin topic --force-with-lease", "allow"),

@@ -113,3 +113,14 @@ fn nothing_runs_if_a_check_is_risky_malformed_or_out_of_step() {
     assert_contains(&scratch.interlock_with("checks run", json!([harmless])).error(), &["execute and checks"]);
     assert!(!scratch.path("ran").exists());
 }
+
+#[test]
+fn checks_that_the_policy_names_but_that_cannot_be_read_keep_the_gate_shut() {
+    for checks in [r#"["true", "shellcheck *.sh"]"#, r#"["true""#] {
+        let scratch = checking();
+        scratch.supply_evidence();
+        scratch.write(".interlock/policy.toml", &format!("[workflow]\nchecks = {checks}"));
+        assert_contains(&verify(&scratch).error(), &["can't be read", "policy check"]);
+        scratch.interlock("state advance --to-step execute").succeeded();
+    }
+}

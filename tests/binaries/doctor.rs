@@ -16,6 +16,7 @@ fn each_scope_is_found_and_run_and_nothing_is_left_behind() {
         let before = scratch.files("..");
         assert_contains(&diagnosis(&scratch, 0), &["run as registered, it holds", "0 problems, 0 warnings"]);
         assert_eq!(scratch.files(".."), before);
+        assert_eq!(diagnosis(&scratch.in_folder("src"), 0).contains("this subfolder isn't guarded"), flag.is_empty());
     }
 }
 
@@ -30,6 +31,12 @@ fn each_fault_is_named_and_only_a_guard_that_would_not_work_fails() {
         (edit("s/PreToolUse/PreToolUsed/"), "no hook is registered (PreToolUse)", 1),
         (edit("s/\"Stop\"/\"Stopped\"/"), "no hook is registered (Stop)", 0),
         ("touch ../.local".into(), "state folder", 1),
+        ("mkdir -p ../.local/state/interlock; touch ../.local/state/interlock/repositories".into(), "state folder", 1),
+        (r#"echo '{"env": {"PATH": "/nowhere"}}' > .claude/settings.local.json"#.into(), "wasn't found", 1),
+        (edit("s/\"timeout\": 10/\"timeout\": 0.001/"), "`timeout`", 1),
+        (format!("interlock install --user; {}", edit("s/pre-tool-use/gone/g")), "wasn't found", 0),
+        ("rm -r .claude/skills/approve".into(), "`/approve` won't work", 0),
+        ("mkdir .interlock; echo x > .interlock/state.json".into(), "corrupt", 0),
         ("interlock install --user".into(), "duplicated", 0),
         ("mkdir .interlock; echo 'presets = 1' > .interlock/policy.toml".into(), "did you mean `preset`", 0),
     ] {

@@ -179,3 +179,20 @@ fn git_is_started_only_when_the_gate_is_about_to_refuse() {
     scratch.advance("checks verify");
     assert!(spied.write_tool("src/a.rs").verdict() == "deny" && scratch.path("../log").exists());
 }
+
+#[test]
+fn a_second_workflow_cannot_lift_the_gate_and_a_broken_shared_file_can_be_mended() {
+    let scratch = scratch();
+    scratch.write(".interlock/.gitignore", "*.tmp");
+    scratch.start_workflow("triage plan");
+    assert!(!scratch.shell("git status --porcelain -uall").contains("state.json"));
+    scratch.shell("git worktree add -q ../b; git init -q vendor/lib; git init -q ../unrelated");
+    for (folder, verdict) in [("../b", "hold"), ("vendor/lib", "hold"), ("src", "pass"), ("../unrelated", "pass")] {
+        let session = scratch.with("CLAUDE_PROJECT_DIR", &scratch.project).in_folder(folder);
+        assert_eq!(session.bash("interlock workflow init").verdict(), verdict, "{folder}");
+    }
+    for (text, verdict) in [("{}", "deny"), ("<<<<<<< HEAD", "pass")] {
+        scratch.write(".interlock/config.json", text);
+        assert_eq!(scratch.write_tool(".interlock/config.json").verdict(), verdict);
+    }
+}

@@ -22,6 +22,9 @@ fn preferences_merge_by_section_and_keep_the_rest_of_the_file() {
     let faults = ["colour: is unknown", "commits: must be an object", "branching.guardedBranches[1]"];
     assert_contains(&scratch.interlock_with("preferences write", bad).error(), &faults);
     assert_eq!(scratch.interlock("preferences read --json").json(), merged);
+    assert_eq!(scratch.interlock_with("preferences write --json", json!({ "pr": null })).json()["pr"], Value::Null);
+    scratch.write(CONFIG, r#"{"branching": {}}"#);
+    assert_contains(&scratch.interlock("preferences read").error(), &["must be inside"]);
     scratch.write(CONFIG, "{ broken");
     assert_contains(&scratch.interlock_with("preferences write", "{}").error(), &["config.json", "line 1"]);
     assert_eq!(scratch.read(CONFIG), "{ broken");
@@ -52,7 +55,7 @@ fn a_finding_is_previewed_and_then_applied() {
     let scratch = scratch();
     scratch.shell("touch stray 'a [1].log' notes; printf 'target\\r\\n.env' > .gitignore");
     let findings =
-        [finding("delete", "stray", ""), finding("move", "notes", "docs/notes"), finding("gitignore", "a [1].log", "")];
+        [finding("delete", "stray", ""), finding("move", "notes", "docs/"), finding("gitignore", "a [1].log", "")];
     for finding in &findings {
         let before = scratch.shell("git status --porcelain");
         assert_contains(&scratch.interlock_with("repo cleanup-apply", finding).stdout, &["Nothing was changed"]);
@@ -60,6 +63,7 @@ fn a_finding_is_previewed_and_then_applied() {
         scratch.in_folder("src").interlock_with("repo cleanup-apply --confirm", finding).succeeded();
     }
     scratch.interlock_with("repo cleanup-apply --confirm", &findings[2]).succeeded();
+    assert!(scratch.path("docs/notes").is_file());
     assert_eq!(scratch.read(".gitignore"), "target\r\n.env\r\n/a\\ \\[1].log\r\n");
     assert_eq!(
         scratch.shell("interlock undo --last > /dev/null; git status --porcelain"),

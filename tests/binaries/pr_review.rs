@@ -79,7 +79,7 @@ fn two_perspectives_at_one_place_make_it_must_fix() {
     let scratch = scratch();
     let found = findings(&[
         "a security critical a.rs 10 x",
-        "b dx nit ./a.rs 12 x",
+        &format!("b dx nit {} 12 x", scratch.path("a.rs").display()),
         "c dx nit a.rs 15 x",
         "d DX nit a.rs 16 x",
         "e security nit b.rs 15 x",

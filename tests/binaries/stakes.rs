@@ -20,6 +20,7 @@ fn the_dialog_and_the_cli_say_what_is_at_stake() {
         (COMMITS, "git reset --hard HEAD~2", "drops 2 commits from the branch: \"Two\", \"One\""),
         (&pushed, PUSH, "sends 2 commits to origin/main: \"Two\", \"One\""),
         (&rewritten, "git push -f", "drops 2 commits from origin/main"),
+        (&rewritten, "git push --mirror", "may drop 2 commits of origin"),
         (&format!("git switch -qc old; {COMMITS}; git switch -q main"), "git branch -D old", "drops 2 commits"),
         (&format!("{DIRTY}; git stash -q"), "git stash clear", "drops 1 stashed change"),
         ("mkdir ~/.kube; echo 'current-context: \"prod\"' > ~/.kube/config", "helm uninstall api", "kube context prod"),

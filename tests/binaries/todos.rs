@@ -37,6 +37,8 @@ fn done_needs_a_met_criterion_with_evidence_in_a_passing_verification() {
     finish().succeeded();
     let done = &scratch.interlock("todo list --status done --json").json()["todos"][0];
     assert_eq!([&done["body"], &done["verificationCriterion"]], ["Details", "ac-1"]);
+    scratch.advance("plan plan-review plan");
+    assert_contains(&finish().error(), &["last went back"]);
 }
 
 #[test]

@@ -54,6 +54,10 @@ fn every_byte_comes_back_and_the_repository_is_never_touched() {
         "git reset --hard && git clean -fd",
         "find src -name '*.rs' -delete",
         "rm -rf src/*",
+        "git reset -q && git checkout -- .",
+        "git reset -q && git clean -fd",
+        "git add -A && git reset --hard",
+        "git stash -u && git stash drop",
     ] {
         let scratch = scratch();
         scratch.shell(WORK);
@@ -147,4 +151,37 @@ fn a_bad_or_expired_id_is_told_apart_and_restores_nothing() {
     assert!(!scratch.path("src").exists());
     scratch.session_start("startup");
     assert!(!record.exists() && !record.with_extension("tar").exists());
+}
+
+#[test]
+fn work_that_git_status_hides_comes_back_too() {
+    let module = "git clone -q . ../lib; git -c protocol.file.allow=always submodule -q add \"$HOME/lib\" lib; git commit -qm Lib; echo work > lib/src/main.rs";
+    for (setup, command, path) in [
+        ("echo data >> .gitignore; mkdir data; echo work > data/db", "git reset --hard && git clean -fd", "data/db"),
+        ("rm src/main.rs; mkdir src/main.rs; echo work > src/main.rs/a", "git reset --hard", "src/main.rs/a"),
+        (module, "git submodule foreach git reset --hard", "lib/src/main.rs"),
+        (module, "git reset --hard --recurse-submodules", "lib/src/main.rs"),
+        (module, "git submodule update --force", "lib/src/main.rs"),
+        (&format!("{module}; git config submodule.recurse true"), "git reset --hard", "lib/src/main.rs"),
+    ] {
+        let scratch = scratch();
+        scratch.shell(setup);
+        assert_contains(&scratch.dialog(command), &[path]);
+        run(&scratch, command);
+        assert_ne!(std::fs::read_to_string(scratch.path(path)).unwrap_or_default(), "work\n", "{command}");
+        scratch.interlock("undo --last").succeeded();
+        assert_eq!(scratch.read(path), "work\n", "{command}");
+    }
+}
+
+#[test]
+fn the_gate_lets_undo_bring_back_only_what_the_step_may_write() {
+    let scratch = scratch();
+    scratch.start_workflow("triage plan");
+    scratch.supply_evidence();
+    run(&scratch, "git clean -fd");
+    assert!(scratch.bash("interlock undo --last").is_silent() && scratch.bash("interlock undo list").is_silent());
+    scratch.write("src/main.rs", "changed");
+    run(&scratch, "git reset --hard");
+    assert_contains(&scratch.bash("interlock undo --last").reason(), &["cannot write `src/main.rs`"]);
 }

@@ -104,9 +104,13 @@ impl HeldCall {
 
     /// What the call would cost, in the order of its parts.
     pub fn stakes(&self, seen: &[Observation]) -> Vec<String> {
-        let mut stakes: Vec<String> =
-            seen.iter().flat_map(|it| &it.stake).flat_map(|stake| stake.lines()).map(Into::into).collect();
-        stakes.dedup();
+        let mut stakes: Vec<String> = Vec::new();
+        for line in seen.iter().flat_map(|it| &it.stake).flat_map(|stake| stake.lines()) {
+            stakes.extend((!stakes.iter().any(|known| known == line)).then(|| line.into()));
+        }
+        if stakes.iter().any(|line| line.starts_with("loses ")) {
+            stakes.retain(|line| line != Observation::NO_LOSS);
+        }
         let is_early = self.changes_first && !stakes.is_empty();
         stakes.extend(is_early.then(|| "(as things stand, before the command's earlier parts run)".into()));
         stakes

@@ -22,6 +22,12 @@ impl HeldCall {
             }
             _ => Vec::new(),
         };
+        // As after `aws eks update-kubeconfig`.
+        let may_move =
+            |it: &Observation| self.changes_first && matches!(it.witness, Witness::KubeContext { named: None, .. });
+        if seen.iter().any(may_move) {
+            return None;
+        }
         Some(seen.iter().flat_map(places_of).collect::<Vec<_>>()).filter(|places| !places.is_empty())
     }
 }

@@ -50,9 +50,9 @@ impl Verb {
                 Ok(filter_stale(comments, &Head(Revision::new(root, head_sha.as_deref())?), max_drift_lines))
             }
             Self::DetectConvergence { file, line_tolerance } => {
-                detect_convergence(&input::read(&file)?, line_tolerance)
+                detect_convergence(&input::read(&file)?, line_tolerance, root)
             }
-            Self::RegressionCheck { file } => regression_check(Rounds::parse(&input::read(&file)?)?, root),
+            Self::RegressionCheck { file } => regression_check(Rounds::parse(&input::read(&file)?, root)?, root),
         }
     }
 }
@@ -101,8 +101,8 @@ fn line(Finding { id, perspective, severity, summary, path, line }: &Finding) ->
     format!("  {}", one_line(&format!("{id}  {}  {perspective}  {place}  {summary}", severity.name), 200))
 }
 
-fn detect_convergence(json: &str, tolerance: u64) -> Result<Report> {
-    let found = findings::converge(json, tolerance)?;
+fn detect_convergence(json: &str, tolerance: u64, root: &Path) -> Result<Report> {
+    let found = findings::converge(json, tolerance, root)?;
     let mut lines = vec![format!(
         "{}, which raised {}.",
         counted(found.clusters.len(), "cluster"),

@@ -47,9 +47,18 @@ impl Verb {
         if machine.environment.is_inside_agent {
             refuse_risky(&cleanup, root, machine)?;
         }
-        let snapshot = apply(&cleanup, root, machine)?.map(|snapshot| snapshot.id());
-        let undo = snapshot.as_ref().map(|id| format!(" `interlock undo {id}` brings it back.")).unwrap_or_default();
-        Ok(Report::new(format!("Done: {deed}.{undo}"), json).with("snapshot", snapshot))
+        let snapshot = apply(&cleanup, root, machine)?;
+        let undo = match &snapshot {
+            Some(snapshot @ Snapshot { left_out: None, .. }) => {
+                format!(" `interlock undo {}` brings it back.", snapshot.id())
+            }
+            Some(Snapshot { left_out: Some((_, cause)), .. }) => {
+                format!(" Not all of it could be saved for undo ({cause}).")
+            }
+            None if cleanup.remedy == Remedy::Delete => " Nothing was saved for undo.".into(),
+            None => String::new(),
+        };
+        Ok(Report::new(format!("Done: {deed}.{undo}"), json).with("snapshot", snapshot.map(|snapshot| snapshot.id())))
     }
 }
 

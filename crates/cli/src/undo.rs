@@ -2,7 +2,7 @@
 
 use crate::report::Report;
 use model::text::{counted, one_line};
-use model::{Problem, Result, Timestamp};
+use model::{Result, Timestamp};
 use serde_json::{Value, json};
 use store::{Snapshot, Snapshots};
 use system::Machine;
@@ -19,16 +19,10 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, machine: &Machine) -> Result<Report> {
     let (snapshots, now) = (Snapshots::of(machine)?, system::now());
-    let snapshot = match arguments.id.as_deref() {
-        Some("list") => return Ok(list(&snapshots.list(now)?, now)),
-        Some(id) => snapshots.find(id, now)?,
-        None if arguments.last => snapshots
-            .list(now)?
-            .into_iter()
-            .next()
-            .ok_or_else(|| Problem::new("this repository has no snapshot from the last 7 days"))?,
-        None => return Ok(list(&snapshots.list(now)?, now)),
-    };
+    if arguments.id.as_deref().map_or(!arguments.last, |id| id == "list") {
+        return Ok(list(&snapshots.list(now)?, now));
+    }
+    let snapshot = snapshots.find_or_last(arguments.id.as_deref(), now)?;
     let before = snapshots.restore(&snapshot)?;
     let mut lines =
         vec![format!("Restored {} from before: {}", counted(snapshot.files, "file"), one_line(&snapshot.command, 100))];

@@ -45,6 +45,14 @@ pub enum Errand {
         folder: Option<PathBuf>,
         finding: Option<String>,
     },
+    /// With no id, of the newest snapshot.
+    Undo {
+        folder: Option<PathBuf>,
+        id: Option<String>,
+    },
+    Init {
+        folder: Option<PathBuf>,
+    },
     HandOff,
     Anchor,
     Acknowledge,

@@ -58,6 +58,10 @@ pub enum Loss {
         paths: Vec<String>,
         flags: Vec<String>,
     },
+    /// What a clean takes once the changes to `.gitignore` have been discarded.
+    Unignored(PathBuf),
+    /// The uncommitted files of this checkout's submodules.
+    Submodules(PathBuf),
     Deleted(Vec<Target>),
 }
 
@@ -98,6 +102,10 @@ pub struct Observation {
     pub stake: Option<String>,
     /// Whether looking took too long or failed.
     pub is_unknown: bool,
+}
+
+impl Observation {
+    pub const NO_LOSS: &str = "no file is lost";
 }
 
 impl Cloud {

@@ -34,7 +34,12 @@ impl Cleanup {
                 path if !exists(&path) && action != Some("gitignore") => field.reject("there is no such file"),
                 path => Some(path),
             });
-            let target = |field: Shape| match inside(&field, root, world)? {
+            let place = |field: &Shape| {
+                let names_folder = field.value.as_str().is_some_and(|text| text.ends_with('/'));
+                let name = path.as_ref().and_then(|path| path.file_name()).filter(|_| names_folder);
+                inside(field, root, world).map(|target| name.map_or(target.clone(), |name| target.join(name)))
+            };
+            let target = |field: Shape| match place(&field)? {
                 target if exists(&target) => field.reject("exists already, and nothing is overwritten"),
                 target if path.as_ref().is_some_and(|path| target.starts_with(path)) => {
                     field.reject("is inside what is moved")

@@ -5,6 +5,9 @@ use regex::bytes::{Regex, RegexBuilder};
 
 const VALUE: &str = r#"((?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"';&|<>()\\])+)"#;
 
+/// Some of one simple command, quotes and continued lines included.
+const WORDS: &str = r#"(?:"(?:\\.|[^"\\])*"|'[^']*'|\\\r?\n|[^\n|;&])*?"#;
+
 pub(crate) struct Pattern {
     /// Lower-case texts, of which the input must hold one. Compiling costs far more than looking for them.
     hints: &'static [&'static str],
@@ -31,7 +34,12 @@ impl Pattern {
 
     pub fn regex(&self) -> Option<&Regex> {
         self.compiled
-            .get_or_init(|| RegexBuilder::new(&self.source.replace("VALUE", VALUE)).unicode(false).build().ok())
+            .get_or_init(|| {
+                RegexBuilder::new(&self.source.replace("VALUE", VALUE).replace("WORDS", WORDS))
+                    .unicode(false)
+                    .build()
+                    .ok()
+            })
             .as_ref()
     }
 }
@@ -73,12 +81,13 @@ const NAMES: &[&str] = &[
     "otp",
 ];
 
-pub(crate) static ALWAYS: [Pattern; 12] = [
+pub(crate) static ALWAYS: [Pattern; 21] = [
     Pattern::new(
         &["private key"],
         r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----|\z)",
     ),
-    Pattern::new(&["://"], r"://[^\s/:@]*:([^\s/]+)@"),
+    Pattern::new(&["://"], r"://[^\s/:@]*:([^\s/]+|[^\s/]*[^\s/0-9][^\s/]*/[^\s@]*)@"),
+    Pattern::new(&["redis"], r"rediss?://([^\s/:@]+)@"),
     Pattern::new(&["://"], r"://([\w-]{20,})@"),
     Pattern::new(&["hooks.slack.com", "/api/webhooks/"], r"(?:hooks\.slack\.com/\w+|/api/webhooks)/([\w/-]+)"),
     Pattern::new(
@@ -90,8 +99,8 @@ pub(crate) static ALWAYS: [Pattern; 12] = [
         ),
     ),
     Pattern::new(
-        &["authorization", "cookie"],
-        r#"(?i)\b(?:authorization|cookie)["']?\s*:\s*["']?(?:(?:bearer|basic|token|bot)\s+)?([^\n"']+)"#,
+        &["authorization", "cookie", "-key", "-token", "-secret"],
+        r#"(?i)(?:\b(?:authorization|cookie)|["'][a-z-]+-(?:key|token|secret))["']?\s*:\s*["']?(?:(?:bearer|basic|token|bot)\s+)?([^\n"']+)"#,
     ),
     Pattern::when(&["bearer"], r"(?i)\bbearer\s+([\w.~+/=-]{8,})", |value| {
         value.contains(|it: char| !it.is_ascii_lowercase())
@@ -100,8 +109,8 @@ pub(crate) static ALWAYS: [Pattern; 12] = [
     Pattern::new(
         NAMES,
         concat!(
-            r"(?i)(?:pass(?:word|wd|phrase)?|[_-](?:pwd?|pat|key|dsn|salt)|secret|token|(?:api|access|secret|private)key|\bkey|\bpwd|auth|credentials?|webhook)",
-            r#"(?:_[a-z0-9]+)*(?:=|\s+=\s+|\\?["']\s*[:=]\s*|:[ \t]+)VALUE"#
+            r"(?i)(?:pass(?:word|wd|phrase)?|[_-](?:pwd?|pat|key|dsn|salt)|secret|token|(?:api|access|secret|private|encryption|signing|master|license)key|\bkey|\bpwd|auth|credentials?|webhook)",
+            r#"\d*(?:_[a-z0-9]+)*(?:=|\s+=\s+|\\?["']\s*[:=]\s*|:[ \t]+)VALUE"#
         ),
     ),
     Pattern::new(
@@ -110,13 +119,19 @@ pub(crate) static ALWAYS: [Pattern; 12] = [
     ),
     Pattern::new(&["password", "identified"], r"(?i)\b(?:password|identified(?:\s+with\s+\w+)?\s+by)\s*\\?'([^']+)'"),
     // Short flags, for the programs in which they take a password.
+    Pattern::new(&["mysql", "mariadb"], r"\b(?:mysql\w*|mariadb\S*)\bWORDS\s-pVALUE"),
     Pattern::new(
-        &["mysql", "mariadb", "mongo", "sshpass", "login", "redis-cli", "sqlcmd", "curl", "http", "wget"],
-        concat!(
-            r"\b(?:(?:mysql\w*|mariadb\S*)\b[^\n|;&]*?\s-p|(?:mongo\w*|sshpass|login)\b[^\n|;&]*?\s-p\s*|redis-cli\b[^\n|;&]*?\s(?:-a|--pass)\s+",
-            r#"|sqlcmd\b[^\n|;&]*?\s-P\s*|(?:curl|https?|wget)\s(?:[^|;&]*?\s)?(?:-u|--user|-a)[\s=]*["']?[^\s:"']*:)(?:VALUE|([^\s"']+))"#
-        ),
+        &["mongo", "sshpass", "login", "twine", "poetry", "publish", "az "],
+        r"\b(?:mongo\w*|sshpass|login|twine|(?:poetry|uv|pdm) publish|az \w+)\bWORDS\s-p\s*VALUE",
     ),
+    Pattern::new(&["redis-cli", "hatch"], r"\b(?:redis-cli|hatch)\bWORDS\s(?:-a|--pass)\s+VALUE"),
+    Pattern::new(&["sqlcmd"], r"\bsqlcmd\bWORDS\s-P\s*VALUE"),
+    Pattern::new(&["nuget", "gem "], r"\b(?:nuget|gem) push\bWORDS\s-k\s+VALUE"),
+    Pattern::new(&["vercel"], r"\bvercel\bWORDS\s-t\s+VALUE"),
+    // The name too, which is often an API key with no password.
+    Pattern::new(&["curl", "http", "wget"], r"\b(?:curl|https?|wget)WORDS\s(?:-[a-zA-Z]*u|--user|-a)[\s=]*VALUE"),
+    Pattern::new(&["curl"], r"\bcurlWORDS\s(?:-b|--cookie)[\s=]+VALUE"),
+    Pattern::new(&["sudo"], r"\b(?:echo|printf)\s+VALUE\s*\|\s*sudo\b[^|;&]*\s-[a-zA-Z]*S"),
     Pattern::when(&[], r"[A-Za-z0-9+_/-]{20,}={0,2}", looks_random),
 ];
 
@@ -146,7 +161,7 @@ pub(crate) static WHEN_SETTING_SECRETS: [Pattern; 6] = [
     Pattern::new(&["<<<"], r"<<<\s*VALUE"),
     Pattern::new(&["echo", "printf"], r#"\b(?:echo|printf)\s+((?:"(?:\\.|[^"\\])*"|'[^']*'|[^\n|;&>"'])+?)\s*[|>]"#),
     Pattern::new(&["="], r"(?:\s|literal=)[\w.-]*\w=VALUE"),
-    Pattern::new(&[" -"], r"\s(?:-b|--body|--value|--data|--string-value|--secret-binary)\s+VALUE"),
+    Pattern::new(&[" -"], r"\s(?:-b\s*|(?:--body|--value|--data|--string-value|--secret-binary)\s+)VALUE"),
     Pattern::new(&["set"], r"(?:secrets?[ :]set|env:set|config set(?:\s+--secret)?)\s+[\w:./][\w:./-]*\s+([^\s-]\S*)"),
 ];
 

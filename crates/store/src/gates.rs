@@ -1,7 +1,7 @@
 use crate::Checkout;
 use model::{Access, Result, World};
 use std::path::Path;
-use system::Machine;
+use system::{Machine, Project};
 use workflow::{FOLDER, Gate, Settings, State, artifacts};
 
 /// The workflows that gate a session: that of its folder, and that of the checkout where it started.
@@ -38,6 +38,14 @@ impl Gates {
             state,
             settings,
         })
+    }
+
+    /// Whether a new workflow in the checkout that holds `folder` would stand in front of one of these.
+    pub fn would_be_replaced(&self, folder: &Path) -> bool {
+        let project = Project::containing(folder);
+        let covers =
+            |found: &Found| project.root.starts_with(&found.checkout.root) || project.root == found.checkout.tree;
+        Checkout::find(&project).is_none() && self.0.iter().any(covers)
     }
 
     /// Whether the path is a `verify.json` of one of the workflows.

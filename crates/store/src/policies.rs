@@ -128,6 +128,12 @@ impl Policies {
                 _ => Err(entry.unknown_key(SECTIONS)),
             }
         });
+        let is_read =
+            || self.notes.iter().any(|note| note.file == file.path && note.text.starts_with("workflow.checks"));
+        let names_checks =
+            |line: &str| line.split_once('=').is_some_and(|(key, _)| key.trim().eq_ignore_ascii_case("checks"));
+        self.workflow.has_unreadable_checks |=
+            !self.notes_with(Status::Invalid).is_empty() && text.lines().any(names_checks) && !is_read();
     }
 
     pub fn notes_with(&self, status: Status) -> Vec<&Note> {

@@ -38,7 +38,14 @@ impl Gate<'_> {
         if !access.action.changes() || top == ".git" {
             Ok(())
         } else if top.starts_with('.') && matches_glob(&top, Path::new(FOLDER)) {
+            // Neither the CLI nor another step could mend these.
+            let is_broken = || {
+                let is_shared = ["config.json", "snippets.json"].iter().any(|name| inside.ends_with(name));
+                is_shared
+                    && world.text(&path).is_some_and(|text| serde_json::from_str::<serde_json::Value>(&text).is_err())
+            };
             self.check_own_file(access.action, inside, &shown)
+                .or_else(|refusal| (is_broken() || world.has_conflicts(&path)).then_some(()).ok_or(refusal))
         } else {
             self.check_project_file(access.action, inside, &path, &shown, world)
         }
@@ -81,6 +88,7 @@ impl Gate<'_> {
                 let command = match inside.iter().next().and_then(|name| name.to_str()) {
                     Some("roadmap.md") => "roadmap create --file FILE",
                     Some("config.json") => "preferences write --file FILE",
+                    Some("snippets.json") => "snippet add HANDLE --content TEXT",
                     Some("todos") => "todo add --title TITLE",
                     Some("checks.json") => "checks run",
                     _ => "state advance --to-step STEP",

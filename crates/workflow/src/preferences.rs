@@ -35,6 +35,9 @@ impl Preferences {
     fn merge(mut self, document: Shape) -> Option<Self> {
         let sections = document.object()?.only(&SECTIONS.map(|(name, ..)| name));
         for (name, texts, lists) in SECTIONS {
+            if sections.fields.iter().any(|(key, value)| key.eq_ignore_ascii_case(name) && value.is_null()) {
+                self.0.shift_remove(name);
+            }
             let Some(given) = sections.optional(name).and_then(Shape::object) else { continue };
             texts.iter().filter_map(|field| given.optional(field)).for_each(|text| drop(text.words()));
             lists.iter().filter_map(|field| given.optional(field)).for_each(|list| drop(list.list(Shape::words)));
@@ -46,6 +49,10 @@ impl Preferences {
             section.retain(|_, value| !value.is_null());
         }
         Some(self)
+    }
+
+    pub fn is_section(name: &str) -> bool {
+        SECTIONS.iter().any(|(section, ..)| section.eq_ignore_ascii_case(name))
     }
 
     pub fn default_branch(&self) -> Option<&str> {

@@ -1,4 +1,5 @@
 use crate::checks::Check;
+use model::Problem;
 use model::paths::matches_glob;
 use policy::{Direction, Entry, Mistake, Reading};
 use std::path::Path;
@@ -13,6 +14,8 @@ pub struct Settings {
     insists_on_sign_off: bool,
     /// If there are any, only these let the step `checks` be left.
     pub checks: Vec<Check>,
+    /// Set if a policy names checks that can't be read. No others may stand in for them.
+    pub has_unreadable_checks: bool,
 }
 
 const ALWAYS_WRITABLE: [&str; 4] = ["docs/plans/**", "docs/learn/**", "docs/adr/**", "specs/**"];
@@ -30,6 +33,13 @@ impl Settings {
         let globs = self.always_writable();
         let mut folders = path.ancestors().filter(|path| !path.as_os_str().is_empty());
         folders.any(|path| globs.iter().any(|glob| matches_glob(glob, path)))
+    }
+
+    pub fn require_readable_checks(&self) -> model::Result<()> {
+        let problem = || Problem::new("the policy's `checks` can't be read, and no others open the gate");
+        (!self.has_unreadable_checks)
+            .then_some(())
+            .ok_or_else(|| problem().help("`interlock policy check` says what to correct"))
     }
 
     pub fn read(&mut self, reading: &mut Reading, section: &Entry) -> Result<(), Mistake> {

@@ -30,6 +30,9 @@ pub struct State {
     /// The step's artifacts as they were when it was entered, and so no evidence.
     #[serde(default)]
     pub earlier_artifacts: Vec<Stamp>,
+    /// `verify.json` as it was when the phase began or last went back, and so about other code.
+    #[serde(default)]
+    pub outdated_verification: Option<Stamp>,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -94,10 +97,10 @@ impl State {
         self.pipeline_step.ways().filter(|step| self.clone().enter(*step).is_ok()).collect()
     }
 
-    pub fn advance(&mut self, to: Step, evidence: &Evidence) -> Result<()> {
+    pub fn advance(&mut self, to: Step, evidence: impl FnOnce(&Self) -> Result<Evidence>) -> Result<()> {
         let next = self.after(to)?;
         if self.pipeline_step.back() != Some(to) {
-            evidence.suffices(self)?;
+            evidence(self)?.suffices(self)?;
         }
         *self = next;
         Ok(())

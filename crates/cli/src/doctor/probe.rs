@@ -19,6 +19,8 @@ pub(super) struct Probe<'a> {
     pub hook: &'a Value,
     /// Set for a plugin's hook.
     pub plugin: Option<&'a Path>,
+    /// What the settings' `env` blocks give every hook.
+    pub environment: &'a [(&'a str, &'a str)],
     pub machine: &'a Machine,
 }
 
@@ -60,6 +62,7 @@ impl Probe<'_> {
             .for_each(|fields| fields.extend(common.clone().map(|(name, value)| (name.into(), value))));
 
         let mut command = self.command();
+        command.envs(self.environment.iter().copied());
         command.current_dir(&self.machine.project.root).env("CLAUDE_PROJECT_DIR", &self.machine.project.root);
         command.env("XDG_STATE_HOME", scratch.path()).envs(self.plugin.map(|root| ("CLAUDE_PLUGIN_ROOT", root)));
         let mut child = process::start(command.stdin(Stdio::piped()))?;

@@ -1,7 +1,7 @@
 //! Finds Interlock's hooks in every scope, and tries each.
 
 use super::probe::Probe;
-use super::{Checks, Health};
+use super::{Check, Checks, Health};
 use crate::install::registration;
 use model::text::without_bom;
 use serde_json::Value;
@@ -62,7 +62,40 @@ pub(super) fn check(machine: &Machine, checks: &mut Checks) {
             );
         }
     }
-    registered.iter().for_each(|source| source.check(machine, checks));
+    let blocks = sources.iter().filter_map(|source| source.settings.get("env")?.as_object()).flatten();
+    let environment: Vec<(&str, &str)> =
+        blocks.filter_map(|(name, value)| Some((name.as_str(), value.as_str()?))).collect();
+    let results: Vec<Checks> = registered.iter().map(|source| source.check(&environment, machine)).collect();
+    // One registration that works is enough.
+    let worst =
+        if results.iter().any(|result| result.count(Health::Problem) == 0) { Health::Warning } else { Health::Problem };
+    checks.0.extend(
+        results.into_iter().flat_map(|result| result.0).map(|check| Check { status: check.status.min(worst), ..check }),
+    );
+    if machine.folder != machine.project.root
+        && matches!(registered.as_slice(), [only] if only.path == machine.project.root.join(".claude/settings.json"))
+    {
+        checks.add(Health::Warning, "a session that starts in this subfolder isn't guarded, since Claude Code then skips the project's settings", "start it in the project's root, or run `interlock install --local`");
+    }
+    if !registered.is_empty() {
+        let plugins = registered.iter().filter_map(|source| source.plugin.clone());
+        approve_skill(
+            machine
+                .project_client_folders()
+                .into_iter()
+                .chain(machine.environment.client_config.clone())
+                .chain(plugins),
+            checks,
+        );
+    }
+}
+
+fn approve_skill(mut folders: impl Iterator<Item = PathBuf>, checks: &mut Checks) {
+    let skill = folders.find_map(|folder| files::read(&folder.join("skills/approve/SKILL.md")).ok()?);
+    if !skill.is_some_and(|skill| protocol::is_user_only(&skill)) {
+        let fault = "`/approve` won't work: its skill is missing, or lacks `disable-model-invocation: true`";
+        checks.add(Health::Warning, fault, "delete that skill if it is there, and run `interlock install` again");
+    }
 }
 
 /// The weakest first.
@@ -138,7 +171,8 @@ impl Source {
         hooks.filter(|(_, hook)| registration::is_own(hook) || is_by_hand(hook)).collect()
     }
 
-    fn check(&self, machine: &Machine, checks: &mut Checks) {
+    fn check(&self, environment: &[(&str, &str)], machine: &Machine) -> Checks {
+        let mut checks = Checks::default();
         let place = self.path.display();
         // By what is wrong, since one missing folder fails every event alike.
         let mut faults: Vec<(Health, String, Vec<String>)> = Vec::new();
@@ -148,7 +182,7 @@ impl Source {
             found.extend(hooks.is_empty().then(|| (true, "no hook is registered".into())));
             found.extend((hooks.len() > 1).then(|| (false, "the hook is duplicated".into())));
             for (group, hook) in hooks {
-                let probe = Probe { hook, plugin: self.plugin.as_deref(), machine };
+                let probe = Probe { hook, plugin: self.plugin.as_deref(), environment, machine };
                 found.extend(narrowing(group, hook).map(|cause| (true, cause)));
                 match probe.identity() {
                     Err(problem) => found.push((true, problem.message)),
@@ -177,9 +211,16 @@ impl Source {
             checks.ok(format!("{place}: every event's hook answers, with version {}", env!("CARGO_PKG_VERSION")));
         }
         for (health, cause, events) in faults {
-            let on_path = if cause.contains("wasn't found") { "put Interlock's programs on PATH, and " } else { "" };
-            checks.add(health, format!("{place}: {cause} ({})", events.join(", ")), format!("{on_path}{}", self.cure));
+            let cure = match &cause {
+                cause if cause.contains("wasn't found") => {
+                    format!("put Interlock's programs on PATH, and {}", self.cure)
+                }
+                cause if cause.contains("duplicated") => "remove the entry that doesn't end in `# interlock`".into(),
+                _ => self.cure.into(),
+            };
+            checks.add(health, format!("{place}: {cause} ({})", events.join(", ")), cure);
         }
+        checks
     }
 }
 
@@ -187,6 +228,9 @@ impl Source {
 fn narrowing(group: &Value, hook: &Value) -> Option<String> {
     let matcher = group.get("matcher").and_then(Value::as_str).filter(|matcher| !["", "*", ".*"].contains(matcher));
     let field = ["if", "async"].into_iter().find(|field| hook.get(field).is_some_and(|value| *value != false));
+    let field = field.or((hook.get("type").and_then(Value::as_str) != Some("command")).then_some("type"));
+    let field =
+        field.or(hook.get("timeout").and_then(Value::as_f64).filter(|seconds| *seconds < 1.0).map(|_| "timeout"));
     matcher
         .map(|matcher| format!("its matcher `{matcher}` hides other calls from it"))
         .or(field.map(|field| format!("its `{field}` setting lets calls past it")))

@@ -6,7 +6,7 @@ use model::text::counted;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
-use store::Policies;
+use store::{Checkout, Policies};
 use system::{Lock, Machine, files, process};
 
 /// The first client that honours `onFailure`.
@@ -24,6 +24,13 @@ pub(super) fn check(machine: &Machine, checks: &mut Checks) {
             ),
             "make it a writable folder, or point XDG_STATE_HOME at one",
         ),
+    }
+    if let Some(Err(problem)) = Checkout::of(machine).map(|checkout| checkout.read()) {
+        checks.add(
+            Health::Warning,
+            format!("{}, so writes to the project are refused", problem.message),
+            problem.help.unwrap_or_default(),
+        );
     }
     if version_of("git").is_none() {
         checks.add(Health::Warning, "git wasn't found, so there are no stakes and few snapshots", "install git");
@@ -64,7 +71,12 @@ fn policy(policies: &Policies, checks: &mut Checks) {
 fn try_state_folder(folder: &Path) -> model::Result<()> {
     files::make_private_folder(folder)?;
     let _lock = Lock::take(folder)?;
-    files::write(&folder.join("doctor"), "writable").and_then(|()| files::remove(&folder.join("doctor")))
+    let inner =
+        ["repositories", "sessions", "audit"].map(|name| folder.join(name)).into_iter().filter(|path| path.exists());
+    inner
+        .chain([folder.into()])
+        .map(|folder| folder.join("doctor"))
+        .try_for_each(|file| files::write(&file, "writable").and_then(|()| files::remove(&file)))
 }
 
 fn version_of(program: &str) -> Option<(String, Vec<u32>)> {

@@ -28,7 +28,7 @@ impl Verb {
         let preferences = Checkout::at(&machine.project.root).preferences()?;
         let default = default_branch.or_else(|| preferences.default_branch().map(Into::into));
         let default = default.or_else(|| machine.default_branch(&machine.folder, "origin")).unwrap_or("main".into());
-        if branch == default {
+        if ["", "origin/", "refs/heads/"].iter().any(|prefix| default.strip_prefix(prefix) == Some(&branch)) {
             return Err(Problem::new(format!("`{branch}` is the default branch")).help(cure));
         }
         if preferences.guarded_branches().any(|glob| fast_glob::glob_match(glob, &branch)) {

@@ -53,6 +53,7 @@ impl Verb {
         let (checkout, policies) = (Checkout::require(machine)?, Arc::new(Policies::load(machine)));
         let state = checkout.read()?;
         state.require_step("run the checks", [Step::Execute, Step::Checks])?;
+        policies.workflow.require_readable_checks()?;
         let required = &policies.workflow.checks;
         let checks = file.map_or(Ok(required.clone()), |file| Check::parse_list(&input::read(&file)?))?;
         if checks.is_empty() {
@@ -82,7 +83,7 @@ fn refuse_risky(checks: &[Check], policies: &Arc<Policies>, machine: &Machine) -
     }
     violations.is_empty().then_some(()).ok_or_else(|| {
         Problem::new(format!("no check was run, since the guard wouldn't pass these:\n{}", violations.join("\n")))
-            .help("leave them out; run as a command of its own, a held one can be approved")
+            .help("leave them out, also from the policy's `checks`, or ask the user to give them a `pass` rule")
     })
 }
 

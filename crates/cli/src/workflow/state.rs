@@ -24,7 +24,7 @@ impl Verb {
         let checkout = Checkout::require(machine)?;
         let Self::Advance { to_step } = self else { return Ok(report(&checkout.read()?)) };
         let (to, settings) = (to_step.parse()?, Policies::load(machine).workflow);
-        let advance = |state: &mut State| state.advance(to, &checkout.evidence(state, &settings)?);
+        let advance = |state: &mut State| state.advance(to, |state| checkout.evidence(state, &settings));
         let mut report = change("state advance", machine, report, advance)?;
         report.text.extend(Gates::of(machine).briefing(&settings).map(|briefing| format!("\n\n{briefing}")));
         Ok(report)

@@ -5,7 +5,7 @@ use crate::table::{Call, Family, Rule, Tool};
 use crate::walk::{Scope, Walker};
 use crate::{Errand, marks};
 use model::paths::LastLink;
-use model::{Action, Entry, Risk};
+use model::{Entry, Risk};
 
 pub(crate) const HOOK_BINARIES: [&str; 6] =
     ["pre-tool-use", "post-tool-use", "session-start", "stop", "user-prompt", "pre-compact"];
@@ -124,9 +124,10 @@ pub(crate) const SCHEDULES_APPROVAL: Rule = Rule {
 
 /// So that the CLI is no way around the stage gate.
 fn effects(call: &mut Call) {
-    if call.is("undo *") || (call.is("undo") && call.has("--last")) {
-        let project = call.site().project().map(|project| project.to_string_lossy().into_owned());
-        project.iter().for_each(|project| call.change(Action::Write, project, true));
+    if (call.is("undo *") && !call.is("undo list")) || (call.is("undo") && call.has("--last")) {
+        call.walker.part().errand = Some(Errand::Undo { folder: call.path("."), id: call.operand(1).map(Into::into) });
+    } else if call.is("workflow init") {
+        call.walker.part().errand = Some(Errand::Init { folder: call.path(".") });
     } else if call.is("undo") || (call.is("repo cleanup-apply") && !call.has("--confirm")) {
         call.reads_only();
     } else if call.is("repo cleanup-apply") {

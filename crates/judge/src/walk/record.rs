@@ -13,6 +13,10 @@ impl Walker<'_> {
         &mut self.current
     }
 
+    pub fn earlier_parts(&self) -> &[Part] {
+        &self.parts
+    }
+
     pub fn has_found(&self, rule: &Rule) -> bool {
         self.current.findings.iter().any(|finding| finding.rule.id == rule.id)
     }

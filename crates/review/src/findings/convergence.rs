@@ -5,6 +5,7 @@ use model::Result;
 use serde::Serialize;
 use shape::Document;
 use std::collections::BTreeSet;
+use std::path::Path;
 
 const FINDINGS: Document = Document {
     name: "the list of findings",
@@ -32,10 +33,12 @@ pub struct Cluster {
 }
 
 /// A finding joins a cluster if it is within `tolerance` lines of any of its members.
-pub fn converge(json: &str, tolerance: u64) -> Result<Convergence> {
-    let mut findings = FINDINGS.parse(json, |document| document.list(Finding::read))?;
+pub fn converge(json: &str, tolerance: u64, root: &Path) -> Result<Convergence> {
+    let mut findings = FINDINGS.parse(json, |document| document.list(|item| Finding::read(item, root)))?;
     let mut placed: Vec<(String, u64, &mut Finding)> =
         findings.iter_mut().filter_map(|finding| Some((finding.path.clone()?, finding.line?, finding))).collect();
+    // Praise and questions ask for no change.
+    placed.retain(|(.., finding)| finding.severity.rank > 0);
     placed.sort_by(|one, other| (&one.0, one.1).cmp(&(&other.0, other.1)));
 
     let severity = Severity { name: "must-fix", rank: Severity::MUST_FIX };

@@ -8,6 +8,7 @@ pub use regression::{Comparison, Rounds};
 
 use serde::Serialize;
 use shape::Shape;
+use std::path::Path;
 
 /// Reviewers use several scales. Those of one rank count as equally grave.
 const SEVERITIES: [(&str, u8); 18] = [
@@ -56,18 +57,23 @@ pub struct Finding {
 }
 
 impl Finding {
-    fn read(item: Shape) -> Option<Self> {
+    fn read(item: Shape, root: &Path) -> Option<Self> {
         let fields = item.object()?;
         let id = fields.required("id").and_then(Shape::id);
         let perspective = fields.required("perspective").and_then(Shape::words);
         let severities = SEVERITIES.map(|(name, rank)| (name, Severity { name, rank }));
         let severity = fields.required("severity").and_then(|severity| severity.choice(&severities));
         let summary = fields.required("summary").and_then(Shape::words);
-        let (path, line) = (fields.optional("path").and_then(path), fields.optional("line").and_then(Shape::count));
+        let (path, line) = (
+            fields.optional("path").and_then(|field| path(field, root)),
+            fields.optional("line").and_then(Shape::count),
+        );
         Some(Self { id: id?, perspective: perspective?, severity: severity?, summary: summary?, path, line })
     }
 }
 
-fn path(field: Shape) -> Option<String> {
-    field.words().map(|path| path.trim_start_matches("./").into())
+/// From the project's root, however a reviewer wrote it.
+fn path(field: Shape, root: &Path) -> Option<String> {
+    let path = model::paths::fold(&root.join(field.words()?));
+    Some(path.strip_prefix(root).unwrap_or(&path).to_string_lossy().into())
 }

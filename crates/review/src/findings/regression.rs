@@ -6,6 +6,7 @@ use model::text::slug;
 use serde::Serialize;
 use shape::{Document, Shape};
 use std::collections::BTreeMap;
+use std::path::Path;
 
 const ROUNDS: Document = Document {
     name: "the comparison",
@@ -39,11 +40,12 @@ pub struct Regression {
 }
 
 impl Rounds {
-    pub fn parse(json: &str) -> Result<Self> {
+    pub fn parse(json: &str, root: &Path) -> Result<Self> {
         ROUNDS.parse(json, |document| {
             let fields = document.object()?.only(&["before", "after", "touched_paths", "from_sha", "to_sha"]);
-            let [before, after] = ["before", "after"].map(|name| fields.required(name)?.list(Finding::read));
-            let touched = fields.optional("touched_paths").and_then(|paths| paths.list(path));
+            let [before, after] =
+                ["before", "after"].map(|name| fields.required(name)?.list(|item| Finding::read(item, root)));
+            let touched = fields.optional("touched_paths").and_then(|paths| paths.list(|item| path(item, root)));
             let [from, to] = ["from_sha", "to_sha"].map(|name| fields.optional(name).and_then(Shape::words));
             if to.is_some() {
                 fields.required("from_sha");
@@ -67,9 +69,8 @@ impl Rounds {
             unmatched.retain(|now| !comparison.pairs(now, is_same));
         }
         for finding in unmatched {
-            let is_below = |touched: &String| {
-                finding.path.as_ref().is_some_and(|path| std::path::Path::new(path).starts_with(touched))
-            };
+            let is_below =
+                |touched: &String| finding.path.as_ref().is_some_and(|path| Path::new(path).starts_with(touched));
             match self.touched.as_ref().is_none_or(|touched| touched.iter().any(is_below)) {
                 true => comparison.regressions.push(Regression { finding, reason: "new on a touched path".into() }),
                 false => comparison.new_but_untouched.push(finding),
@@ -113,5 +114,8 @@ fn has_moved(then: &Finding, now: &Finding) -> bool {
 
 /// An id alone proves little, since each round may number its findings anew.
 fn is_reworded(then: &Finding, now: &Finding) -> bool {
-    then.id == now.id && then.perspective.eq_ignore_ascii_case(&now.perspective) && distance(then, now) <= 2
+    then.id == now.id
+        && now.line.is_some()
+        && then.perspective.eq_ignore_ascii_case(&now.perspective)
+        && distance(then, now) <= 2
 }

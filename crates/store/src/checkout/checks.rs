@@ -41,6 +41,7 @@ impl Checkout {
     }
 
     pub(super) fn checks(&self, state: &State, settings: &Settings) -> Result<Standing> {
+        settings.require_readable_checks()?;
         let counts =
             |run: &Run| run.phase_revision == state.phase_revision && Check::all_in(&settings.checks, &run.checks);
         Ok(match self.last_run()?.filter(counts).map(|run| run.passed_on) {

@@ -22,6 +22,9 @@ impl Checkout {
             ..problem
         };
         let config = self.config()?;
+        if let Some(section) = config.keys().find(|key| Preferences::is_section(key)) {
+            return Err(in_file(Problem::new(format!(r#"`{section}` must be inside "preferences": {{…}}"#))));
+        }
         let stored = config.iter().find(|(key, _)| key.eq_ignore_ascii_case("preferences"));
         stored.map_or(Ok(Preferences::default()), |(_, stored)| Preferences::of(stored).map_err(in_file))
     }

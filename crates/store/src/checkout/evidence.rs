@@ -45,11 +45,19 @@ impl Checkout {
         paths.max_by_key(|path| path.metadata().and_then(|file| file.modified()).ok())
     }
 
+    pub(super) fn verification_file(&self, state: &State) -> Option<Artifact> {
+        artifact(self.artifact_path(state, artifacts::VERIFICATION)?)
+    }
+
     pub fn verification(&self) -> Result<Verification> {
         let state = self.read()?;
         state.require_phase()?;
-        let found = self.artifact_path(&state, artifacts::VERIFICATION).and_then(artifact);
-        let missing = || Problem::new("the active phase has no verify.json").help("it is written in the step verify");
+        let found =
+            self.verification_file(&state).filter(|found| Some(&found.stamp) != state.outdated_verification.as_ref());
+        let missing = || {
+            Problem::new("the active phase has no verify.json since it began or last went back")
+                .help("it is written in the step verify")
+        };
         Verification::parse(&found.ok_or_else(missing)?.text)
     }
 }

@@ -12,6 +12,7 @@ pub use confidence::Confidence;
 pub use out_of_turn::OutOfTurn;
 pub use state::Changed;
 
+use model::text::without_bom;
 use model::{Problem, Result};
 use std::path::{Path, PathBuf};
 use system::{Lock, Machine, Project, files};
@@ -59,7 +60,7 @@ impl Checkout {
     pub fn require(machine: &Machine) -> Result<Self> {
         Self::of(machine).ok_or_else(|| {
             let place = machine.named_checkout.as_ref().unwrap_or(&machine.project.root);
-            Problem::new(format!("{} has no workflow", place.display())).help("run `interlock workflow init`")
+            Problem::new(format!("{} has no workflow", place.display())).help("run `interlock workflow init`; or, if another checkout's workflow gates this session, add `--checkout DIR`")
         })
     }
 
@@ -75,7 +76,13 @@ impl Checkout {
     /// Makes `.interlock` with its `.gitignore`.
     pub fn prepare_folder(&self) -> Result<()> {
         let ignore = self.path(".gitignore");
-        if ignore.exists() { Ok(()) } else { files::write(&ignore, IGNORED) }
+        let own = files::read_exact(&ignore)?.unwrap_or_default();
+        // Before the user's own lines, which then have the last word.
+        if own.lines().any(|line| line == "/*") {
+            Ok(())
+        } else {
+            files::write(&ignore, &format!("{IGNORED}{}", without_bom(&own)))
+        }
     }
 
     pub fn lock(&self) -> Result<Lock> {

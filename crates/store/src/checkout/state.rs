@@ -70,6 +70,9 @@ impl Checkout {
             if (state.pipeline_step, state.phase_revision) != (before.pipeline_step, before.phase_revision) {
                 state.earlier_artifacts = self.artifacts(&state)?.into_iter().map(|found| found.stamp).collect();
             }
+            if state.phase_revision != before.phase_revision || state.ways_back() > before.ways_back() {
+                state.outdated_verification = self.verification_file(&state).map(|found| found.stamp);
+            }
             let handover = self.hand_over(&before, &state, settings);
 
             let _lock = self.lock()?;

@@ -112,7 +112,27 @@ impl Snapshots {
         Ok(self.all()?.into_iter().filter(|snapshot| !snapshot.has_expired(now)).collect())
     }
 
-    pub fn find(&self, id: &str, now: Timestamp) -> Result<Snapshot> {
+    pub fn find_or_last(&self, id: Option<&str>, now: Timestamp) -> Result<Snapshot> {
+        let last = || {
+            self.list(now)?
+                .into_iter()
+                .next()
+                .ok_or_else(|| Problem::new("this repository has no snapshot from the last 7 days"))
+        };
+        id.map_or_else(last, |id| self.find(id, now))
+    }
+
+    /// What a restore would write or remove, folders aside.
+    pub fn files(&self, snapshot: &Snapshot) -> Result<Vec<PathBuf>> {
+        let (archive, mut paths) = (self.path(snapshot, "tar"), Vec::new());
+        let listed = archive::unpack(&archive, |saved, _| {
+            paths.extend((saved.kind != archive::Kind::Folder).then_some(saved.path));
+            Ok(())
+        });
+        listed.map(|()| paths).map_err(files::cannot("read", &archive))
+    }
+
+    fn find(&self, id: &str, now: Timestamp) -> Result<Snapshot> {
         let lower = id.trim().to_lowercase();
         let digits = lower.strip_prefix("s-").unwrap_or(&lower);
         let problem = |text: String| Err(Problem::new(text).help("`interlock undo` lists the snapshots"));

@@ -25,9 +25,14 @@ pub(super) fn changes(folder: &Path, paths: &[String], from: &Source, deadline: 
     {
         let Some(([_, in_work_tree, _], name)) = entry.as_bytes().split_first_chunk() else { continue };
         let path = root.join(std::ffi::OsStr::from_bytes(name));
-        // A folder is a submodule, whose files stay.
-        if (*from != Source::Index || *in_work_tree != b' ') && (path.is_symlink() || !path.is_dir()) {
-            lost.push(Lost { standing: Standing::Uncommitted, path });
+        if path.join(".git").exists() {
+            let recurses =
+                git::run(root, ["config", "--bool", "submodule.recurse"]).is_some_and(|value| value.trim() == "true");
+            lost.extend(if recurses { uncommitted(&path, deadline)? } else { Vec::new() });
+        } else if *from != Source::Index || *in_work_tree != b' ' {
+            // A folder may stand where a file was.
+            let below = if path.is_dir() { Status::default().walk(&path, &|_| true, deadline)? } else { Vec::new() };
+            lost.extend(if below.is_empty() { vec![Lost { standing: Standing::Uncommitted, path }] } else { below });
         }
     }
     if let Source::Commit(commit) | Source::Reset(commit) = from
@@ -76,4 +81,22 @@ pub(super) fn untracked(folder: &Path, paths: &[String], flags: &[String], deadl
     }
     lost.retain(|lost| !has("-X") || lost.standing != Standing::Uncommitted);
     Ok(lost)
+}
+
+fn uncommitted(checkout: &Path, deadline: Deadline) -> Result<Vec<Lost>> {
+    let tracked = changes(checkout, &[], &Source::Commit("HEAD".into()), deadline)?;
+    Ok([tracked, untracked(checkout, &[], &["-d".into()], deadline)?, submodules(checkout, deadline)?].concat())
+}
+
+pub(super) fn submodules(folder: &Path, deadline: Deadline) -> Result<Vec<Lost>> {
+    let root = root(folder)?;
+    let changed = list(root, &["diff", "HEAD", "--name-only", "-z", "--ignore-submodules=none"], &[], deadline)?;
+    let modules = changed.iter().map(|name| root.join(name)).filter(|path| path.join(".git").exists());
+    modules.map(|module| uncommitted(&module, deadline)).collect::<Result<Vec<_>>>().map(|lost| lost.concat())
+}
+
+/// Every ignored file, if a `.gitignore` has changes.
+pub(super) fn unignored(folder: &Path, deadline: Deadline) -> Result<Vec<Lost>> {
+    let changed = changes(folder, &[":(top,glob)**/.gitignore".into()], &Source::Commit("HEAD".into()), deadline)?;
+    if changed.is_empty() { Ok(changed) } else { untracked(folder, &[], &["-d".into(), "-X".into()], deadline) }
 }

@@ -42,6 +42,8 @@ pub fn lost(loss: &Loss, ignored: IgnoredTargets, deadline: Deadline) -> Result<
     let mut lost = match loss {
         Loss::Changes { folder, paths, from } => discards::changes(folder, paths, from, deadline)?,
         Loss::Untracked { folder, paths, flags } => discards::untracked(folder, paths, flags, deadline)?,
+        Loss::Unignored(folder) => discards::unignored(folder, deadline)?,
+        Loss::Submodules(folder) => discards::submodules(folder, deadline)?,
         Loss::Deleted(targets) => deletions::deleted(targets, ignored, deadline)?,
     };
     // The hold itself wrote these.

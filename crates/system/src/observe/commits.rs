@@ -64,7 +64,10 @@ pub(super) fn push(push: &Push, deadline: Deadline) -> Result<Sight> {
             )?;
             sights.push(sent.sight(&format!("sends {} to {place}", sent.count())));
         }
-        if is_there && (*forces || source.is_empty()) {
+        if *forces && target == "refs/heads/*" {
+            let dropped = Commits::list(folder, &[&all_of_remote, "--not", "--branches"], deadline)?;
+            sights.push(dropped.sight(&format!("may drop {} of {remote} that no local branch has", dropped.count())));
+        } else if is_there && (*forces || source.is_empty()) {
             let others = [format!("--exclude={place}"), format!("--exclude={remote}/HEAD"), all_of_remote];
             let kept = if source.is_empty() { others.to_vec() } else { vec![source] };
             let dropped = Commits::list(folder, &[vec![tracking, "--not".into()], kept].concat(), deadline)?;

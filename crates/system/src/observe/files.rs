@@ -5,7 +5,7 @@ use super::{Sight, commits};
 use crate::Deadline;
 use crate::losses::{self, IgnoredTargets, Lost, Standing};
 use model::text::{counted, one_line, some_of};
-use model::{Loss, Result, Source};
+use model::{Loss, Observation, Result, Source};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
@@ -38,7 +38,8 @@ pub(super) fn loss(loss: &Loss, project: &Path, deadline: Deadline) -> Result<Si
     // git's own discards only put one committed version in place of another.
     let committed = if matches!(loss, Loss::Changes { .. }) { 0 } else { with(Standing::Committed).len() };
     stakes.extend((committed > 0).then(|| format!("{} that git has committed", counted(committed, "file"))));
-    let mut stake = if stakes.is_empty() { "no file is lost".into() } else { format!("loses {}", stakes.join("; ")) };
+    let mut stake =
+        if stakes.is_empty() { Observation::NO_LOSS.into() } else { format!("loses {}", stakes.join("; ")) };
 
     // Ignored files are left out, or a log that grows would lapse every grant.
     let mut value = blake3::Hasher::new();

@@ -145,7 +145,8 @@ pub(super) fn witness(call: &Call) -> Option<Witness> {
     let configured = || call.world().push_remote(&folder, &repository::branch(call)?);
     let remote = remote(call).or_else(configured).unwrap_or_else(|| "origin".into());
     let is_known = refspecs.iter().chain([&remote]).all(|word| marks::is_known(word));
-    let (updates, forces) = (refspecs.iter().map(update).collect(), forces(call) || call.has("--force-with-lease"));
+    let (updates, forces) =
+        (refspecs.iter().map(update).collect(), forces(call) || call.has("--force-with-lease --mirror"));
     is_known.then_some(Witness::Push(Push { folder, remote, updates, forces }))
 }
 

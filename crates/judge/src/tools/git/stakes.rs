@@ -3,8 +3,10 @@
 use super::discards::{self, restored_paths};
 use super::{push, repository};
 use crate::marks;
+use crate::table::pattern::listed;
 use crate::table::{Call, Rule};
-use model::{Loss, Source, Target, Witness};
+use model::{Category, Loss, Source, Target, Witness};
+use std::path::PathBuf;
 
 fn applies(call: &Call, rule: &Rule) -> bool {
     call.walker.has_found(rule)
@@ -12,16 +14,47 @@ fn applies(call: &Call, rule: &Rule) -> bool {
 
 /// Noted whatever the verdict, since the files are saved also when the user's policy lets the discard pass.
 pub(super) fn note_loss(call: &mut Call) {
-    if let Some(loss) = loss(call) {
-        call.walker.part().witnesses.push(Witness::Loss(loss));
+    let Some(folder) = call.path(".").filter(|_| !call.walker.has_found_nothing()) else { return };
+    let losses = match loss(call, folder.clone()) {
+        _ if call.scope.settings().any(|word| word == "foreach") || call.is("submodule update") => {
+            vec![Loss::Submodules(folder)]
+        }
+        loss => with_unsettled(call, loss, folder),
+    };
+    call.walker.part().witnesses.extend(losses.into_iter().map(Witness::Loss));
+}
+
+/// Files are looked at before any part has run. So what an earlier part stages, unstages or stashes is at stake too.
+fn with_unsettled(call: &Call, loss: Option<Loss>, folder: PathBuf) -> Vec<Loss> {
+    let follows = |words: &str| {
+        let earlier = call
+            .walker
+            .earlier_parts()
+            .iter()
+            .filter(|part| part.family == Some("git") && part.category > Category::Simulation);
+        earlier.flat_map(|part| &part.words).any(|word| listed(words, word))
+    };
+    let changes = || Loss::Changes { folder: folder.clone(), paths: Vec::new(), from: Source::Commit("HEAD".into()) };
+    let untracked = || Loss::Untracked { folder: folder.clone(), paths: Vec::new(), flags: vec!["-d".into()] };
+    let is_unsettled = follows("reset restore checkout rm stash");
+    match loss {
+        Some(Loss::Changes { paths, from, .. }) => {
+            let from = if from == Source::Index && is_unsettled { Source::Commit("HEAD".into()) } else { from };
+            let recurses = call.has("--recurse-submodules").then(|| Loss::Submodules(folder.clone()));
+            [Some(Loss::Changes { folder: folder.clone(), paths, from }), follows("add").then(untracked), recurses]
+                .into_iter()
+                .flatten()
+                .collect()
+        }
+        Some(untracked @ Loss::Untracked { .. }) if is_unsettled => vec![changes(), Loss::Unignored(folder), untracked],
+        None if applies(call, &discards::DROPS_STASH) && follows("stash") => {
+            [changes()].into_iter().chain(follows("-u --include-untracked add").then(untracked)).collect()
+        }
+        other => other.into_iter().collect(),
     }
 }
 
-fn loss(call: &Call) -> Option<Loss> {
-    if call.walker.has_found_nothing() {
-        return None;
-    }
-    let folder = call.path(".")?;
+fn loss(call: &Call, folder: PathBuf) -> Option<Loss> {
     // A path that can't be worked out could be any.
     let known = |paths: Vec<String>| if paths.iter().all(|path| marks::is_known(path)) { paths } else { Vec::new() };
     let commit = |name: Option<&str>| name.filter(|name| marks::is_known(name)).unwrap_or("HEAD").to_owned();
