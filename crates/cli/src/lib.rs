@@ -8,6 +8,8 @@ mod handoff;
 mod input;
 mod install;
 mod log;
+mod memory;
+mod mode;
 mod person;
 mod policy;
 mod pr_review;
@@ -16,6 +18,7 @@ mod repo;
 mod report;
 mod rules;
 mod session;
+mod snippet;
 mod trust;
 mod undo;
 mod workflow;
@@ -124,6 +127,14 @@ enum Noun {
     /// Pass the work to another session, or across a compaction
     #[command(subcommand)]
     Handoff(handoff::Verb),
+    /// The session's no-code mode
+    Mode(mode::Arguments),
+    /// Pieces of prompt that a #handle calls up
+    #[command(subcommand)]
+    Snippet(snippet::Verb),
+    /// The agent's memories in MuninnDB
+    #[command(subcommand)]
+    Memory(memory::Noun),
 }
 
 pub fn run() -> ExitCode {
@@ -184,5 +195,8 @@ fn dispatch(noun: Noun, checkout: Option<PathBuf>) -> Result<Report> {
         Noun::Context(verb) => verb.run(machine),
         Noun::Session(verb) => verb.run(machine),
         Noun::Handoff(verb) => verb.run(machine),
+        Noun::Mode(arguments) => mode::run(arguments, machine),
+        Noun::Snippet(verb) => verb.run(machine),
+        Noun::Memory(noun) => noun.run(machine),
     }
 }

@@ -2,6 +2,7 @@
 
 mod audit;
 mod calls;
+mod children;
 mod index;
 mod policy_notices;
 mod post_tool_use;

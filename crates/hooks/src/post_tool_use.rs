@@ -1,12 +1,13 @@
 //! After a tool call: an answer decides its request, a failed approved call earns one retry, and pressure is measured.
 
 use crate::process::job;
-use crate::{audit, calls, pressure, read_cache};
+use crate::{audit, calls, children, pressure, read_cache, session};
 use approvals::{IdPrefix, Outcome, Request, Status, messages};
-use model::Result;
+use model::{Intent, Result};
 use protocol::{Answers, Event, Payload, Reply};
+use review::memory::MuninnCall;
 use store::audit::{Deed, Entry};
-use store::{Policies, Requests, Selection};
+use store::{Policies, Requests, Restraints, Selection};
 use system::Machine;
 
 pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
@@ -20,6 +21,8 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     {
         job(&mut reply, |_| read_cache::note(&call, payload, machine));
     }
+    children::note(payload, machine);
+    job(&mut reply, |_| note_tier_change(payload, machine));
     pressure::measure(payload, machine, &mut reply);
     reply
 }
@@ -68,6 +71,18 @@ fn renew(payload: &Payload, machine: &Machine, reply: &mut Reply) -> Result<()> 
         requests.update(Selection::Key(&key), |same| Ok(approvals::renew(same, &moment).map(messages::renewed)))?;
     reply.to_agent.extend(said);
     Ok(())
+}
+
+fn note_tier_change(payload: &Payload, machine: &Machine) -> Result<()> {
+    let Some(call) = payload.tool_call().ok().filter(|call| MuninnCall::of(call.name, &[]).is_some()) else {
+        return Ok(());
+    };
+    let Intent::Mcp { arguments } = call.intent()? else { return Ok(()) };
+    session::update(payload, machine, |restraints: &mut Restraints| {
+        if let Some((audit, call)) = restraints.audit.as_mut().zip(MuninnCall::of(call.name, &arguments)) {
+            audit.note_result(&call, payload.event == Event::PostToolUse);
+        }
+    })
 }
 
 fn used_requests(machine: &Machine) -> Option<Requests> {

@@ -48,7 +48,7 @@ fn respond(hook: Hook, environment: Environment, event: &mut Event) -> Result<Re
         (Hook::SessionStart, Event::SessionStart | Event::SubagentStart) => {
             Ok(session_start::respond(&payload, &machine()?))
         }
-        (Hook::Stop, Event::Stop) => Ok(stop::respond(&payload, &machine()?)),
+        (Hook::Stop, Event::Stop | Event::SubagentStop) => Ok(stop::respond(&payload, &machine()?)),
         (Hook::PreCompact, Event::PreCompact) => Ok(pre_compact::respond(&payload, &machine()?)),
         (Hook::UserPrompt, Event::UserPromptSubmit | Event::UserPromptExpansion) => {
             Ok(user_prompt::respond(&payload, &machine()?))

@@ -2,11 +2,11 @@
 //! and what the policy lacks.
 
 use crate::process::job;
-use crate::{policy_notices, read_cache, session};
+use crate::{children, policy_notices, read_cache, session};
 use approvals::messages;
 use model::Result;
 use protocol::{Event, Payload, Reply};
-use store::{Anchor, Gates, Policies, Requests, Session, Snapshots};
+use store::{Anchor, Gates, Policies, Requests, Restraints, Session, Snapshots};
 use system::Machine;
 
 /// Keeps all that the agent is told under the client's 10,000 characters.
@@ -16,6 +16,11 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     let policies = Policies::load(machine);
     let mut reply = Reply::default();
     reply.to_agent.extend(Gates::of(machine).briefing(&policies.workflow));
+    let mode = session::read::<Restraints>(payload, machine).mode();
+    reply.to_agent.extend(mode.map(|mode| mode.briefing(&policies.workflow.always_writable())));
+    if policies.delegation.max_children.is_some() {
+        children::note(payload, machine);
+    }
     if payload.event == Event::SubagentStart {
         return reply;
     }

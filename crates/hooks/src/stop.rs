@@ -2,15 +2,19 @@
 //! of sessions, and context pressure.
 
 use crate::process::job;
-use crate::{index, pressure};
+use crate::{children, index, pressure};
 use approvals::{Request, Status, messages};
 use model::Result;
-use protocol::{Payload, Reply};
+use protocol::{Event, Payload, Reply};
 use store::{Gates, Policies, Requests, Selection};
 use system::Machine;
 
 pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     let mut reply = Reply::default();
+    children::note(payload, machine);
+    if payload.event == Event::SubagentStop {
+        return reply;
+    }
     job(&mut reply, |reply| tell_of_unasked(payload, machine, reply));
     let gates = Gates::of(machine);
     let changed = gates.checkout().and_then(|checkout| checkout.changed_out_of_turn(&Policies::load(machine).workflow));

@@ -53,6 +53,7 @@ pub enum Errand {
     Init {
         folder: Option<PathBuf>,
     },
+    EnterMode,
     HandOff,
     Anchor,
     Acknowledge,

@@ -13,6 +13,15 @@ pub const HANDS_OFF: Rule = Rule {
     ..Rule::HOLD
 };
 
+pub const CHANGES_TRUST: Rule = Rule {
+    id: "memory.change-tier",
+    why: "changes how far a memory is trusted",
+    scope: "every later recall of that memory",
+    rollback: "muninn_trust with its earlier tier, which MuninnDB doesn't record",
+    preflight: "quote the memory and what it cites",
+    ..Rule::HOLD
+};
+
 impl Finding {
     pub fn hold(rule: &'static Rule, origin: Option<String>) -> Self {
         Self { rule, verdict: Verdict::Hold, why: rule.why.into(), origin }

@@ -5,6 +5,7 @@ mod questions;
 mod reply;
 mod skills;
 mod status_line;
+mod subagents;
 mod tool_call;
 pub mod transcript;
 
@@ -13,4 +14,5 @@ pub use questions::{Answers, Asked, Questionnaire};
 pub use reply::{Decision, Output, Reply};
 pub use skills::{Expansion, SkillSource, is_user_only};
 pub use status_line::StatusLine;
+pub use subagents::{SubagentFiles, SubagentMeta, turns_before};
 pub use tool_call::ToolCall;

@@ -1,4 +1,4 @@
-use crate::{Answers, Expansion, SkillSource, ToolCall};
+use crate::{Answers, Expansion, SkillSource, SubagentFiles, ToolCall};
 use model::{Problem, Result, SessionId};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -16,6 +16,7 @@ pub enum Event {
     SessionStart,
     SubagentStart,
     Stop,
+    SubagentStop,
     PreCompact,
     /// Typed, scheduled by the model, or a background task's notification.
     UserPromptSubmit,
@@ -44,6 +45,9 @@ pub struct Payload<'a> {
     session_id: Option<String>,
     pub prompt_id: Option<String>,
     pub agent_id: Option<String>,
+    pub agent_type: Option<String>,
+    #[serde(borrow)]
+    background_tasks: Option<&'a RawValue>,
     #[serde(borrow)]
     prompt: Option<&'a RawValue>,
     command_name: Option<String>,
@@ -102,6 +106,33 @@ impl<'a> Payload<'a> {
             }
             None => Prompt::Text(text),
         }
+    }
+
+    /// The ids of the tasks that still run at the end of a turn.
+    pub fn running_tasks(&self) -> Vec<String> {
+        #[derive(Deserialize)]
+        struct Task {
+            id: String,
+            status: Option<String>,
+        }
+        let tasks: Vec<Task> = parsed(self.background_tasks).unwrap_or_default();
+        let runs = |task: &Task| task.status.as_deref().is_none_or(|status| matches!(status, "running" | "pending"));
+        tasks.into_iter().filter(runs).map(|task| task.id).collect()
+    }
+
+    /// The id of the subagent that a call started, and whether it goes on in the background.
+    pub fn launched_agent(&self) -> Option<(String, bool)> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        struct Launch {
+            agent_id: String,
+            status: String,
+        }
+        parsed(self.tool_response).map(|launch: Launch| (launch.agent_id, launch.status == "async_launched"))
+    }
+
+    pub fn subagent_files(&self, agent_id: &str) -> Option<SubagentFiles> {
+        SubagentFiles::of(self.transcript_path.as_ref()?, agent_id)
     }
 
     /// The skill that the user typed.

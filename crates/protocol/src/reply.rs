@@ -20,6 +20,8 @@ pub struct Reply {
     pub decision: Option<Decision>,
     pub questions: Option<Questionnaire>,
     pub to_agent: Vec<String>,
+    /// For the agent too, but with tags of their own, and so escaped by whoever wrote them.
+    pub blocks: Vec<String>,
     pub to_user: Vec<String>,
     /// Ends the turn with this text for the user, before the model is called.
     pub ends_turn: Option<String>,
@@ -63,8 +65,10 @@ impl Reply {
         if let Some(questions) = self.questions {
             specific.insert("updatedInput".into(), serde_json::json!(questions));
         }
-        if !self.to_agent.is_empty() {
-            let context = shorten(&for_prompt(&self.to_agent.join("\n\n")), LONGEST_CONTEXT);
+        let context: Vec<String> =
+            self.blocks.into_iter().chain(self.to_agent.iter().map(|text| for_prompt(text))).collect();
+        if !context.is_empty() {
+            let context = shorten(&context.join("\n\n"), LONGEST_CONTEXT);
             specific.insert("additionalContext".into(), context.into());
         }
 

@@ -85,6 +85,16 @@ impl<'a> ToolCall<'a> {
         Some(name.trim_start_matches('/').trim_start_matches("interlock:").into())
     }
 
+    /// The type of the subagent that it starts.
+    pub fn spawned_agent(&self) -> Option<String> {
+        (self.name == "Agent").then(|| self.text_of("Agent", "subagent_type").unwrap_or("general-purpose".into()))
+    }
+
+    /// The background task that it ends.
+    pub fn stopped_task(&self) -> Option<String> {
+        self.text_of("TaskStop", "task_id")
+    }
+
     fn text_of(&self, tool: &str, field: &str) -> Option<String> {
         let input: Value = (self.name == tool).then(|| self.parse().ok())??;
         input.get(field)?.as_str().map(Into::into)

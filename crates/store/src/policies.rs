@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use system::{Machine, files, records};
 
 pub(crate) const SECTIONS: &[&str] =
-    &["preset", "verdicts", "rule", "approvals", "workflow", "context", "handoff", "muninn"];
+    &["preset", "verdicts", "rule", "approvals", "workflow", "context", "handoff", "agents", "delegation", "muninn"];
 /// Branches and worktrees may each have their own version of the file.
 const MOST_TRUSTED: usize = 20;
 
@@ -20,6 +20,8 @@ pub struct Policies {
     pub workflow: workflow::Settings,
     pub context: context::Settings,
     pub handoff: context::handoff::Settings,
+    pub agents: agents::Registry,
+    pub delegation: agents::Delegation,
     pub muninn: review::memory::Settings,
     /// What became of each entry.
     pub notes: Vec<Note>,
@@ -122,6 +124,8 @@ impl Policies {
                 "rule" => self.judge.read_rules(reading, entry),
                 "approvals" => self.approvals.read(reading, entry),
                 "workflow" => self.workflow.read(reading, entry),
+                "agents" => self.agents.read(reading, entry),
+                "delegation" => self.delegation.read(reading, entry),
                 "muninn" => self.muninn.read(reading, entry),
                 "handoff" => self.handoff.read(reading, entry),
                 "context" => self.context.read(reading, entry),

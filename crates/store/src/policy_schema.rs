@@ -66,6 +66,22 @@ pub fn policy_schema() -> Value {
                 "self_invoke": { "type": "boolean", "description": "false holds a handoff that you didn't ask for with /handoff." },
                 "launcher": { "type": "array", "items": text("A word; {prompt}, {session_id}, {cwd}, {name} and {file} are filled in.") },
             })),
+            "agents": {
+                "type": "object",
+                "description": "Subagents whose limits the hook enforces, by name.",
+                "additionalProperties": table(json!({
+                    "tools": { "type": "array", "items": text("A tool's name, or a glob.") },
+                    "read_only": { "type": "boolean", "description": "Whether its commands must only read; by default, unless it has a writing tool." },
+                    "role": { "enum": ["leaf", "orchestrator"] },
+                    "max_steps": { "type": "integer", "minimum": 1 },
+                    "description": text("When to use it, for the file that install writes."),
+                    "prompt": text("Its instructions, for that file."),
+                })),
+            },
+            "delegation": table(json!({
+                "max_spawn_depth": { "type": "integer", "minimum": 0 },
+                "max_concurrent_children": { "type": "integer", "minimum": 1 },
+            })),
             "muninn": table(json!({ "vault": { "type": "string", "pattern": "^[A-Za-z0-9_-]{1,64}$", "description": "The MuninnDB vault of this project." } })),
         },
     })

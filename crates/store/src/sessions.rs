@@ -1,9 +1,11 @@
 //! Records that belong to one session: a folder for each kind, and a file for each session that has one.
 
+use agents::{Children, Mode, ModeKind};
 use approvals::Fingerprint;
 use context::handoff::Duty;
 use context::read_cache::ReadCache;
 use model::{Result, SessionId};
+use review::memory::Audit;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::marker::PhantomData;
@@ -35,6 +37,30 @@ pub struct Restraints {
     pub duty: Option<Duty>,
     /// Whether the user has asked for a handoff, or approved one, since their last prompt.
     pub may_hand_off: bool,
+    pub mode: Option<Mode>,
+    /// Set while the agent has yet to hear that a mode has ended.
+    pub has_left_mode: bool,
+    pub audit: Option<Audit>,
+}
+
+impl Restraints {
+    pub fn mode(&self) -> Option<Mode> {
+        self.mode.filter(|mode| mode.is_on(system::now()))
+    }
+
+    /// None leaves the mode.
+    pub fn set_mode(&mut self, kind: Option<ModeKind>) {
+        self.has_left_mode = kind.is_none() && (self.has_left_mode || self.mode.is_some());
+        self.mode = kind.map(|kind| Mode { kind, since: system::now() });
+    }
+
+    pub fn audit(&self) -> Option<&Audit> {
+        self.audit.as_ref().filter(|audit| audit.is_open(system::now()))
+    }
+}
+
+impl Record for Children {
+    const FOLDER: &str = "children";
 }
 
 impl Record for Session {
@@ -103,7 +129,7 @@ pub fn prune_sessions(environment: &Environment) -> Result<()> {
         return Ok(());
     }
     files::write(&marker, "")?;
-    let folders = [Session::FOLDER, Restraints::FOLDER, ReadCache::FOLDER];
+    let folders = [Session::FOLDER, Restraints::FOLDER, ReadCache::FOLDER, Children::FOLDER];
     folders.iter().try_for_each(|folder| remove_older_than(&state.join(folder), DAYS_KEPT * DAY))
 }
 

@@ -1,9 +1,9 @@
 //! The agent proposes a path; the gate computes the legal ones for the step.
 
-use crate::{FOLDER, Settings, State, Step, artifacts};
-use model::paths::matches_glob;
-use model::text::{one_line, shell_quoted};
-use model::{Access, Action, Entry, Problem, Result, Target, World};
+use crate::code::{self, changes_code};
+use crate::{Settings, State, Step, artifacts};
+use model::text::shell_quoted;
+use model::{Access, Action, Problem, Result, World};
 use std::path::{Path, PathBuf};
 
 pub struct Gate<'a> {
@@ -30,14 +30,8 @@ impl Gate<'_> {
     pub fn check(&self, access: &Access, world: &dyn World) -> Result<()> {
         let path = access.target.spelled();
         let Some(inside) = self.inside(&path) else { return Ok(()) };
-        let shown = one_line(&inside.to_string_lossy().replace(&format!("**/{}", Target::GAP), "**"), 150);
-        let shown = if shown.is_empty() { "./".into() } else { shown };
-        let top = inside.iter().next().unwrap_or_default();
-        // In any letter case, since macOS finds the folder under all of them, and also as `.inter*`.
-        let top = top.to_string_lossy().to_lowercase();
-        if !access.action.changes() || top == ".git" {
-            Ok(())
-        } else if top.starts_with('.') && matches_glob(&top, Path::new(FOLDER)) {
+        let shown = code::shown(inside);
+        if access.action.changes() && code::is_interlocks(inside) {
             // Neither the CLI nor another step could mend these.
             let is_broken = || {
                 let is_shared = ["config.json", "snippets.json"].iter().any(|name| inside.ends_with(name));
@@ -47,7 +41,7 @@ impl Gate<'_> {
             self.check_own_file(access.action, inside, &shown)
                 .or_else(|refusal| (is_broken() || world.has_conflicts(&path)).then_some(()).ok_or(refusal))
         } else {
-            self.check_project_file(access.action, inside, &path, &shown, world)
+            self.check_project_file(access, inside, &shown, world)
         }
     }
 
@@ -102,25 +96,8 @@ impl Gate<'_> {
         Err(Problem::new(problem).help(self.guidance(state)))
     }
 
-    fn check_project_file(
-        &self,
-        action: Action,
-        inside: &Path,
-        path: &Path,
-        shown: &str,
-        world: &dyn World,
-    ) -> Result<()> {
-        let globs = self.settings.always_writable();
-
-        let is_needless_folder =
-            || world.entry(path) == Entry::Folder || globs.iter().any(|glob| Path::new(glob).starts_with(inside));
-        if self.state.as_ref().is_ok_and(State::writes_code)
-            || self.settings.is_always_writable(inside)
-            || (action == Action::MakeFolder && is_needless_folder())
-            // These two spawn git, so they come last.
-            || world.is_ignored(path)
-            || world.has_conflicts(path)
-        {
+    fn check_project_file(&self, access: &Access, inside: &Path, shown: &str, world: &dyn World) -> Result<()> {
+        if self.state.as_ref().is_ok_and(State::writes_code) || !changes_code(access, inside, self.settings, world) {
             return Ok(());
         }
         let state = self.state(shown)?;

@@ -2,6 +2,7 @@
 
 pub mod artifacts;
 pub mod checks;
+pub mod code;
 mod evidence;
 mod gate;
 mod oversight;

@@ -16,6 +16,7 @@ use scope::{Scope, Target};
 use serde_json::json;
 use settings::Settings;
 use std::path::{Path, PathBuf};
+use store::{Policies, PolicyFile};
 use system::{Machine, files};
 
 /// What a run did to the user's files, and what it left alone.
@@ -46,7 +47,12 @@ pub(crate) fn install(flags: &ScopeFlags, machine: &Machine) -> Result<Report> {
         changes.written.push(target.backup());
     }
     changes.written.extend(is_saved.then(|| target.settings()));
-    let skills = skills::install(&target.folder, &mut manifest, &sibling, &mut changes);
+    let own = PolicyFile::of_user(machine).filter(|_| target.scope != Scope::Project);
+    let policies = Policies::load_files(
+        own.into_iter().chain((target.scope != Scope::User).then(|| PolicyFile::of_project(machine))),
+        machine,
+    );
+    let skills = skills::install(&target.folder, &policies.agents, &mut manifest, &sibling, &mut changes);
     manifest.write(&target.manifest()).and(skills)?;
     exclusions::refresh(&target, machine)?;
 

@@ -13,7 +13,7 @@ const MARK: &str = " # interlock";
 /// Verbs that can't loosen the guard or run another program, so that the agent needn't ask before each.
 const HARMLESS_VERBS: &str = "approvals list, approvals show, approvals reject, branch guard, confidence log, \
     context status, context quiet, doctor, explain, handoff ack, handoff anchor, handoff watch, handoff write, log, \
-    session list, phase current, policy check, policy show, pr-review, \
+    memory audit judge, memory audit finish, mode explore, mode status, snippet list, session list, phase current, policy check, policy show, pr-review, \
     preferences read, roadmap create, roadmap read, rules, state advance, state read, status, todo, workflow resume";
 
 pub(super) fn permissions() -> impl Iterator<Item = String> {

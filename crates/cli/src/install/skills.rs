@@ -1,9 +1,11 @@
-//! The skills, which are embedded so that installing needs no checkout. One that the user wrote or edited is theirs.
+//! The skills and agents, which are embedded so that installing needs no checkout. One that the user wrote or edited is theirs.
 
 use super::manifest::Manifest;
 use super::{Changes, remove_empty_folders};
+use agents::Registry;
 use approvals::Fingerprint;
 use model::Result;
+use std::collections::BTreeMap;
 use std::path::Path;
 use system::files;
 
@@ -14,7 +16,15 @@ macro_rules! embedded {
 const FILES: &[(&str, &str)] = embedded![
     "skills/approve/SKILL.md",
     "skills/compact-and-continue/SKILL.md",
+    "skills/explore/SKILL.md",
     "skills/handoff/SKILL.md",
+    "skills/memory-audit/SKILL.md",
+    "skills/plan-mode/SKILL.md",
+    "skills/snippet/SKILL.md",
+    "agents/code-review.md",
+    "agents/explore.md",
+    "agents/general-research.md",
+    "agents/security-review.md",
     "skills/pending-approvals/SKILL.md",
     "skills/workflow/SKILL.md"
 ];
@@ -29,11 +39,23 @@ fn stored_hash(path: &Path) -> Option<String> {
     files::read(path).map_or(Some(String::new()), |text| text.as_deref().map(hash))
 }
 
-pub(super) fn install(folder: &Path, manifest: &mut Manifest, sibling: &Manifest, changes: &mut Changes) -> Result<()> {
-    for (name, text) in FILES {
+/// The embedded files, and one for each agent that the policy defines.
+fn wanted(registry: &Registry) -> BTreeMap<String, String> {
+    let defined = registry.defined.iter().map(|agent| (format!("agents/{}.md", agent.name), agent.definition()));
+    FILES.iter().map(|(name, text)| ((*name).into(), (*text).into())).chain(defined).collect()
+}
+
+pub(super) fn install(
+    folder: &Path,
+    registry: &Registry,
+    manifest: &mut Manifest,
+    sibling: &Manifest,
+    changes: &mut Changes,
+) -> Result<()> {
+    for (name, text) in &wanted(registry) {
         let path = folder.join(name);
         let stored = stored_hash(&path);
-        let is_ours = [&*manifest, sibling].iter().any(|manifest| manifest.files.get(*name) == stored.as_ref());
+        let is_ours = [&*manifest, sibling].iter().any(|manifest| manifest.files.get(name) == stored.as_ref());
         if stored != Some(hash(text)) {
             if stored.is_some() && !is_ours {
                 changes.left.push((path, "you wrote or edited it"));
@@ -42,19 +64,23 @@ pub(super) fn install(folder: &Path, manifest: &mut Manifest, sibling: &Manifest
             files::write(&path, text)?;
             changes.written.push(path);
         }
-        manifest.files.insert((*name).into(), hash(text));
+        manifest.files.insert(name.clone(), hash(text));
     }
     Ok(())
 }
 
-/// Only the embedded names are looked at: a committed manifest could list any path.
+/// Of the manifest's own names only the agents' are believed: a committed one could list any path.
 pub(super) fn uninstall(folder: &Path, manifest: &Manifest, is_shared: bool, changes: &mut Changes) -> Result<()> {
-    for (name, text) in FILES {
+    let mut known = wanted(&Registry::default());
+    for name in manifest.files.keys().filter(|name| Path::new(name).parent() == Some(Path::new("agents"))) {
+        known.entry(name.clone()).or_default();
+    }
+    for (name, text) in &known {
         let path = folder.join(name);
         match stored_hash(&path) {
             None => {}
             Some(_) if is_shared => changes.left.push((path, "the other scope of this project uses it")),
-            Some(stored) if stored == hash(text) || manifest.files.get(*name) == Some(&stored) => {
+            Some(stored) if stored == hash(text) || manifest.files.get(name) == Some(&stored) => {
                 files::remove(&path)?;
                 remove_empty_folders(&path, folder);
                 changes.removed.push(path);

@@ -4,8 +4,11 @@ pub(crate) mod assess;
 mod errands;
 mod handoff;
 mod hold;
+mod memory;
+mod mode;
 mod questions;
 mod snapshot;
+mod subagents;
 
 use crate::{audit, policy_notices, read_cache, session};
 use assess::{Assessment, assess};
@@ -30,8 +33,13 @@ struct Attempt<'a> {
 type Check = fn(&Attempt, &Judgement) -> Option<Problem>;
 
 /// The refusals that depend on the session, each with its name in the audit log.
-const SESSION_CHECKS: &[(&str, Check)] =
-    &[("handoff.unacknowledged", handoff::refuse_unacknowledged), ("handoff.subagent", handoff::refuse_subagent)];
+const SESSION_CHECKS: &[(&str, Check)] = &[
+    ("handoff.unacknowledged", handoff::refuse_unacknowledged),
+    ("handoff.subagent", handoff::refuse_subagent),
+    ("agents.registry", subagents::refuse),
+    ("mode.no-code", mode::refuse),
+    ("memory.scope", memory::refuse),
+];
 
 pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Result<Reply> {
     let (call, policies) = (payload.tool_call()?, Arc::new(Policies::load(machine)));
@@ -46,6 +54,7 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Result<Reply> {
     let mut assessment = assess(call.name, &attempt.intent, &attempt.policies, machine)?;
     assessment.check_contents(&call, machine);
     handoff::hold_if_unasked(&attempt, &mut assessment.judgement);
+    memory::hold_change(&attempt, &mut assessment.judgement);
     tracing::debug!(?assessment);
 
     let judgement = &assessment.judgement;

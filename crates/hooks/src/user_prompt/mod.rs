@@ -1,23 +1,34 @@
-//! When a prompt arrives, and when the user types one of Interlock's skills.
+//! When a prompt arrives, and when the user types one of Interlock's skills. Nothing here blocks a prompt.
 
 mod approve;
 mod handoff;
+mod mode;
 mod skills;
+mod snippets;
 
+use crate::children;
 use crate::process::job;
+use agents::ModeKind;
 use protocol::{Payload, Prompt, Reply};
 use system::Machine;
 
 pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     let mut reply = Reply::default();
     if let Some(expansion) = payload.expansion() {
-        match expansion.own_name() {
-            Some("approve") => return approve::respond(&expansion, payload, machine),
-            Some("handoff") => job(&mut reply, |_| handoff::permit(payload, machine)),
+        let name = expansion.own_name().unwrap_or_default();
+        match (name, ModeKind::of_skill(name)) {
+            ("approve", _) => return approve::respond(&expansion, payload, machine),
+            ("handoff", _) => job(&mut reply, |_| handoff::permit(payload, machine)),
+            (_, Some(kind)) => job(&mut reply, |reply| mode::switch(kind, &expansion, payload, machine, reply)),
             _ => {}
         }
-    } else if let Prompt::Text(prompt) = payload.prompt() {
+        return reply;
+    }
+    children::note(payload, machine);
+    if let Prompt::Text(prompt) = payload.prompt() {
         job(&mut reply, |reply| handoff::receive(&prompt, payload, machine, reply));
+        job(&mut reply, |reply| mode::remind(&prompt, payload, machine, reply));
+        snippets::expand(&prompt, machine, &mut reply);
     }
     reply
 }

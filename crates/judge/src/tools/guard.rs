@@ -79,7 +79,8 @@ pub(super) const FAMILY: Family = Family {
         names: "interlock",
         values: "--file --to-step --checkout --transcript --window --session --since --until --rule --verdict --limit -n",
         reads: "explain|rules|replay|log|doctor|status|pr-review, approvals list|show, state|roadmap|preferences read, \
-                phase current, todo list, branch guard, context status, session list|show|resume, policy check|show|schema",
+                phase current, todo list, branch guard, context status, session list|show|resume, \
+                mode status, snippet list, policy check|show|schema",
         rules: &[
             Rule {
                 id: "guard.self-approval",
@@ -95,6 +96,18 @@ pub(super) const FAMILY: Family = Family {
             Rule { verbs: "workflow pause, phase skip", ..LEAVES },
             Rule { verbs: ADVANCE, when: Some(|call| could_go_to(call, "idle")), ..LEAVES },
             SIGNS_OFF,
+            Rule {
+                id: "mode.leave",
+                risk: Risk::Low,
+                verbs: "mode off",
+                why: "leaves a mode in which the agent writes no code",
+                scope: "the project's files, which may be written from then on",
+                rollback: "type `/explore` or `/plan-mode`",
+                preflight: "tell the user what you would build",
+                holds: &["interlock mode off"],
+                passes: &["interlock mode explore"],
+                ..Rule::HOLD
+            },
             GOES_BACK,
         ],
         effects: Some(effects),
@@ -140,6 +153,8 @@ fn effects(call: &mut Call) {
         call.walker.part().errand = Some(Errand::HandOff);
     } else if call.is("handoff anchor") {
         call.walker.part().errand = Some(Errand::Anchor);
+    } else if call.is("mode explore") {
+        call.walker.part().errand = Some(Errand::EnterMode);
     } else if call.is("handoff ack") {
         call.walker.part().errand = Some(Errand::Acknowledge);
     } else if call.is(ADVANCE) {

@@ -4,7 +4,9 @@ mod checks;
 mod confidence;
 mod config;
 mod evidence;
+mod memory_cursors;
 mod out_of_turn;
+mod snippets;
 mod state;
 mod todos;
 

@@ -1,5 +1,16 @@
 //! MuninnDB, a memory server that the agent reaches through MCP.
 
+mod audit;
+mod citation;
+mod cursor;
+mod judging;
+mod scope;
+
+pub use audit::{Audit, Options};
+pub use cursor::{Cursor, Cursors};
+pub use judging::{Judged, Trust};
+pub use scope::{MuninnCall, Scope};
+
 use policy::{Direction, Entry, Mistake, Reading};
 
 /// `[muninn]` in the policy.

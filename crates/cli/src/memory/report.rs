@@ -1,0 +1,110 @@
+use crate::report::Report;
+use model::text::one_line;
+use review::memory::{Audit, Cursor, Judged, Trust};
+use serde_json::{Value, json};
+
+fn mode(audit: &Audit) -> &'static str {
+    if audit.start.dry_run { "dry-run" } else { "apply" }
+}
+
+pub(super) fn started(started: &Result<Audit, Cursor>, warnings: &[String]) -> Report {
+    let mut report = match started {
+        Err(done) => Report::new(
+            format!(
+                "Nothing to do: vault `{}` was fully audited at {}. Newer memories wait 24 hours from then.",
+                done.vault, done.last_run_at
+            ),
+            json!({ "open": false, "vault": done.vault, "lastRunAt": done.last_run_at }),
+        ),
+        Ok(audit @ Audit { start: Cursor { vault, cursor, .. }, limit, .. }) => {
+            let arguments = json!({ "vault": vault, "cursor": cursor, "limit": limit });
+            Report::new(
+                format!(
+                    "Opened an audit of vault `{vault}` ({}). Call muninn_get_enrichment_candidates with:\n{arguments}",
+                    mode(audit)
+                ),
+                json!({ "open": true, "vault": vault, "mode": mode(audit), "auto": audit.is_automatic, "cursor": cursor, "limit": limit }),
+            )
+        }
+    };
+    report.text.extend(warnings.iter().map(|warning| format!("\nwarning: {warning}")));
+    report.with("warnings", warnings)
+}
+
+fn table(judged: &[Judged]) -> String {
+    let cell = |text: &str| one_line(text, 400).replace('|', "\\|");
+    let tier = |trust: Option<Trust>| trust.map_or("unknown", Trust::name);
+    let row = |it: &Judged| {
+        format!(
+            "| {} | {} | {} | {} | {} |\n",
+            cell(&it.id),
+            cell(&it.concept),
+            tier(it.previous_trust),
+            tier(it.proposed_trust),
+            cell(&it.rationale)
+        )
+    };
+    format!(
+        "| id | concept | previousTrust | proposedTrust | rationale |\n|---|---|---|---|---|\n{}",
+        judged.iter().map(row).collect::<String>()
+    )
+}
+
+pub(super) fn judged(audit: &Audit, judged: &[Judged]) -> Report {
+    let call =
+        |memory: &Judged| Some(json!({ "id": memory.id, "trust": memory.change()?, "vault": audit.start.vault }));
+    let calls: Vec<Value> = judged.iter().filter(|_| !audit.start.dry_run).filter_map(call).collect();
+    let next = match calls.as_slice() {
+        [] => "There is no call to make.".into(),
+        calls => format!(
+            "Call muninn_trust with each of these, in turn:\n{}",
+            calls.iter().map(|call| format!("{call}\n")).collect::<String>()
+        ),
+    };
+    let room = audit.limit - audit.judged.len();
+    Report::new(
+        format!("{}\nThis run has room for {room} more. {next}", table(judged)),
+        json!({ "judgments": judged, "calls": calls, "remaining": room }),
+    )
+}
+
+pub(super) fn finished(audit: &Audit, cursor: Option<&Cursor>) -> Report {
+    let totals = |counts: fn(&Judged) -> bool, tiers: usize| {
+        let count =
+            |trust: Trust| audit.judged.iter().filter(|it| it.proposed_trust == Some(trust) && counts(it)).count();
+        Trust::ALL
+            .iter()
+            .take(tiers)
+            .map(|trust| format!("{} {}", count(*trust), trust.name()))
+            .collect::<Vec<_>>()
+            .join(", ")
+    };
+    let (from, to) = (&audit.start, cursor.unwrap_or(&audit.start));
+    let shown = |it: &Cursor| {
+        if it.complete {
+            "the end".into()
+        } else if it.cursor.is_empty() {
+            "the start".into()
+        } else {
+            one_line(&it.cursor, 80)
+        }
+    };
+    let next = match cursor {
+        None => "A change of tier failed, so the cursor stays. `/memory-audit --resume` takes these memories again.",
+        Some(Cursor { complete: true, .. }) => {
+            "The audit is complete. Memories that are added from now on wait 24 hours."
+        }
+        Some(_) => "There is more: `/memory-audit --resume` goes on.",
+    };
+    let lines = [
+        format!("# Memory audit of `{}` ({})\n\n{}", from.vault, mode(audit), table(&audit.judged)),
+        format!("- Cursor: from {} to {}", shown(from), shown(to)),
+        format!("- Judged: {}", totals(|_| true, 4)),
+        format!("- Applied: {}", totals(|it| it.is_applied == Some(true), 2)),
+        format!("- Processed: {} in this run, {} in all\n\n{next}", audit.judged.len(), to.total_processed),
+    ];
+    Report::new(lines.join("\n"), json!(to))
+        .with("mode", mode(audit))
+        .with("advanced", cursor.is_some())
+        .with("judgments", json!(audit.judged))
+}
