@@ -19,8 +19,10 @@ mod report;
 mod rules;
 mod session;
 mod snippet;
+mod runner;
 mod trust;
 mod undo;
+mod validate;
 mod workflow;
 
 use clap::{Parser, Subcommand};
@@ -100,6 +102,8 @@ enum Noun {
     /// The commands that check the code
     #[command(subcommand)]
     Checks(workflow::checks::Verb),
+    /// Check a change for security, tests, wiring and CI; exit 1 on a failure
+    Validate(validate::Arguments),
     /// The backlog
     #[command(subcommand)]
     Todo(workflow::todo::Verb),
@@ -185,6 +189,7 @@ fn dispatch(noun: Noun, checkout: Option<PathBuf>) -> Result<Report> {
         Noun::Status(arguments) => workflow::status::run(&arguments, machine),
         Noun::Phase(verb) => verb.run(machine),
         Noun::Checks(verb) => verb.run(machine),
+        Noun::Validate(arguments) => validate::run(&arguments, machine),
         Noun::Todo(verb) => verb.run(machine),
         Noun::Confidence(verb) => verb.run(machine),
         Noun::Preferences(verb) => verb.run(machine),

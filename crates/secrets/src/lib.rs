@@ -1,6 +1,7 @@
 //! Masks secret values in text that is stored or passed on. The patterns are compiled on first use.
 
 mod patterns;
+pub mod source;
 
 use patterns::{ADDRESSES, ALWAYS, Pattern, WHEN_SETTING_SECRETS};
 use regex::bytes::Captures;

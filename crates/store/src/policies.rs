@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use system::{Machine, files, records};
 
 pub(crate) const SECTIONS: &[&str] =
-    &["preset", "verdicts", "rule", "approvals", "workflow", "context", "handoff", "agents", "delegation", "muninn"];
+    &["preset", "verdicts", "rule", "approvals", "workflow", "context", "handoff", "agents", "delegation", "validate", "muninn"];
 /// Branches and worktrees may each have their own version of the file.
 const MOST_TRUSTED: usize = 20;
 
@@ -18,6 +18,7 @@ pub struct Policies {
     pub judge: judge::Policy,
     pub approvals: approvals::Settings,
     pub workflow: workflow::Settings,
+    pub validate: validate::Settings,
     pub context: context::Settings,
     pub handoff: context::handoff::Settings,
     pub agents: agents::Registry,
@@ -126,6 +127,7 @@ impl Policies {
                 "workflow" => self.workflow.read(reading, entry),
                 "agents" => self.agents.read(reading, entry),
                 "delegation" => self.delegation.read(reading, entry),
+                "validate" => self.validate.read(reading, entry),
                 "muninn" => self.muninn.read(reading, entry),
                 "handoff" => self.handoff.read(reading, entry),
                 "context" => self.context.read(reading, entry),

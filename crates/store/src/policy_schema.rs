@@ -82,6 +82,7 @@ pub fn policy_schema() -> Value {
                 "max_spawn_depth": { "type": "integer", "minimum": 0 },
                 "max_concurrent_children": { "type": "integer", "minimum": 1 },
             })),
+            "validate": table(validate::Settings::schema()),
             "muninn": table(json!({ "vault": { "type": "string", "pattern": "^[A-Za-z0-9_-]{1,64}$", "description": "The MuninnDB vault of this project." } })),
         },
     })

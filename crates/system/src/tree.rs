@@ -33,6 +33,11 @@ impl Tree {
         Ok(Self { differing: paths.iter().map(entry).collect::<Result<_>>()?, commit })
     }
 
+    /// Every file that git doesn't ignore, in order.
+    pub fn paths(root: &Path) -> Result<Vec<String>> {
+        Ok(differing(root, None, &|_| true, Deadline::never())?.iter().map(|path| name(path)).collect())
+    }
+
     /// The files that are different now, in order.
     pub fn changes(&self, root: &Path, is_watched: Filter, deadline: Deadline) -> Result<Vec<String>> {
         let differing = differing(root, self.commit.as_deref(), is_watched, deadline)?;

@@ -56,7 +56,7 @@ impl Check {
     }
 
     /// From `"cargo test"`, `["cargo", "test"]` or `{ argv = […], label = "…" }`.
-    pub(crate) fn from_policy(entry: &Entry) -> Result<Self, Mistake> {
+    pub fn from_policy(entry: &Entry) -> Result<Self, Mistake> {
         let argv: Vec<String> = match &entry.value {
             Value::Text(text) if text.contains(|character| "|&;<>()$`\\\"'*".contains(character)) => {
                 return Err(entry.must_be("plain words or a list of words, since no shell runs a check"));

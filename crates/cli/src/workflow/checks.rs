@@ -2,24 +2,17 @@
 
 use crate::input;
 use crate::report::Report;
+use crate::runner::{self, Outcome, TimeLimit};
 use clap::Subcommand;
-use indicatif::{ProgressBar, ProgressStyle};
 use model::text::{counted, one_line};
-use model::{Intent, Problem, Result};
-use serde::Serialize;
+use model::{Problem, Result};
 use serde_json::json;
-use std::io::Write;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 use store::{Checkout, Policies};
-use system::{Machine, process};
+use system::Machine;
 use workflow::Step;
 use workflow::checks::Check;
-
-/// Of each stream's start, and of its end.
-const BYTES_KEPT: usize = 4 << 10;
 
 #[derive(Subcommand)]
 pub(crate) enum Verb {
@@ -28,28 +21,14 @@ pub(crate) enum Verb {
         /// A JSON list of {"argv": [...], "label"?}; `-` reads stdin. By default, the policy's `[workflow] checks`
         #[arg(long)]
         file: Option<PathBuf>,
-        /// For each command
-        #[arg(long, value_name = "MS", default_value_t = 600_000, value_parser = clap::value_parser!(u64).range(1..))]
-        timeout_ms: u64,
+        #[command(flatten)]
+        limit: TimeLimit,
     },
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Outcome<'a> {
-    label: String,
-    argv: &'a [String],
-    passed: bool,
-    exit_code: Option<i32>,
-    timed_out: bool,
-    duration_ms: u128,
-    stdout: String,
-    stderr: String,
 }
 
 impl Verb {
     pub fn run(self, machine: &Machine) -> Result<Report> {
-        let Self::Run { file, timeout_ms } = self;
+        let Self::Run { file, limit } = self;
         let (checkout, policies) = (Checkout::require(machine)?, Arc::new(Policies::load(machine)));
         let state = checkout.read()?;
         state.require_step("run the checks", [Step::Execute, Step::Checks])?;
@@ -63,7 +42,7 @@ impl Verb {
         }
         refuse_risky(&checks, &policies, &Machine::at(Some(&checkout.tree), machine.environment.clone())?)?;
 
-        let run = |(number, check)| run(check, &format!("[{number}/{}]", checks.len()), &checkout.tree, timeout_ms);
+        let run = |(number, check)| runner::run(check, &format!("[{number}/{}]", checks.len()), &checkout.tree, limit);
         let outcomes: Vec<Outcome> = (1..).zip(&checks).map(run).collect::<Result<_>>()?;
         let (has_passed, counts) = (outcomes.iter().all(|outcome| outcome.passed), Check::all_in(required, &checks));
         if counts {
@@ -73,55 +52,15 @@ impl Verb {
     }
 }
 
-/// The hook sees only `interlock checks run`, so each command is judged here.
 fn refuse_risky(checks: &[Check], policies: &Arc<Policies>, machine: &Machine) -> Result<()> {
     let mut violations = Vec::new();
     for (index, check) in checks.iter().enumerate() {
-        let objection =
-            hooks::assess("Bash", &Intent::Shell { command: check.command() }, policies, machine)?.objection();
+        let objection = runner::objection(check, policies, machine)?;
         violations.extend(objection.map(|why| format!("  [{index}] `{}`: {why}", one_line(&check.command(), 100))));
     }
     violations.is_empty().then_some(()).ok_or_else(|| {
         Problem::new(format!("no check was run, since the guard wouldn't pass these:\n{}", violations.join("\n")))
             .help("leave them out, also from the policy's `checks`, or ask the user to give them a `pass` rule")
-    })
-}
-
-fn run<'a>(check: &'a Check, position: &str, root: &Path, timeout_ms: u64) -> Result<Outcome<'a>> {
-    let title = format!("{position} {}", one_line(&check.name(), 100));
-    let _ = writeln!(std::io::stderr(), "{title}");
-    // It draws only on a terminal.
-    let style =
-        ProgressStyle::with_template("{spinner} {elapsed}").unwrap_or_else(|_| ProgressStyle::default_spinner());
-    let spinner = ProgressBar::new_spinner().with_style(style);
-    spinner.enable_steady_tick(Duration::from_millis(100));
-
-    let (program, arguments) = check.argv.split_first().ok_or_else(|| Problem::new("a check needs a program"))?;
-    let mut command = Command::new(if program.contains('/') { root.join(program) } else { program.into() });
-    let began = Instant::now();
-    let ended = process::start(command.args(arguments).current_dir(root).stdin(Stdio::null()))
-        .and_then(|child| process::finish(child, Duration::from_millis(timeout_ms), BYTES_KEPT));
-    spinner.finish_and_clear();
-    if process::is_interrupted() {
-        return Err(Problem::new("the checks were interrupted, and prove nothing"));
-    }
-    let not_run = |problem: Problem| process::Ended {
-        code: None,
-        has_timed_out: false,
-        stdout: String::new(),
-        stderr: problem.message,
-    };
-    let process::Ended { code, has_timed_out, stdout, stderr } = ended.unwrap_or_else(not_run);
-    let (label, passed, duration_ms) = (check.name(), code == Some(0), began.elapsed().as_millis());
-    Ok(Outcome {
-        label,
-        argv: &check.argv,
-        passed,
-        exit_code: code,
-        timed_out: has_timed_out,
-        duration_ms,
-        stdout,
-        stderr,
     })
 }
 

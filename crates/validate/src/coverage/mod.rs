@@ -1,0 +1,113 @@
+//! What the tests ran: the share of all lines, and the changed functions that they missed.
+
+mod lcov;
+
+use crate::source::{Change, Kind, Role, Source};
+use crate::{Finding, Settings};
+use lcov::FileCoverage;
+use model::{Problem, Result};
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::path::Path;
+
+/// Where tools write their reports unless they are told otherwise.
+pub const USUAL_PLACES: [&str; 6] = [
+    "lcov.info",
+    "coverage/lcov.info",
+    "coverage.lcov",
+    "coverage.info",
+    "target/lcov.info",
+    "target/llvm-cov/lcov.info",
+];
+
+pub struct Coverage {
+    files: BTreeMap<String, FileCoverage>,
+    pub lines_run: u64,
+    pub lines: u64,
+}
+
+impl Coverage {
+    /// `paths` are the project's files.
+    pub fn parse(text: &str, paths: &[String], settings: &Settings) -> Result<Self> {
+        let mut files = lcov::parse(text, |path| locate(path, paths))?;
+        // Tests run their own lines, which would only flatter the figure.
+        files.retain(|path, _| !settings.ignores(path) && (path.starts_with('/') || Role::of(path) == Role::Product));
+        let add = |sum: (u64, u64), more: (u64, u64)| (sum.0.saturating_add(more.0), sum.1.saturating_add(more.1));
+        let (lines_run, lines) = files.values().map(FileCoverage::counts).fold((0, 0), add);
+        if lines == 0 {
+            return Err(Problem::new("it measures no line of the project's own code"));
+        }
+        Ok(Self { files, lines_run, lines })
+    }
+
+    /// Rounded down, so that 79.99% never shows as 80%.
+    pub fn tenths_of_a_percent(&self) -> u64 {
+        self.lines_run.saturating_mul(1000) / self.lines
+    }
+
+    pub fn untested(&self, change: &Change) -> Vec<Finding> {
+        let source = &change.now;
+        let (functions, issue) = match self.files.get(&source.path) {
+            _ if source.role != Role::Product => return Vec::new(),
+            Some(file) if !file.functions.is_empty() => (missed_by_record(file, source), "no test ran"),
+            Some(file) if file.lines.is_empty() && file.counts().0 > 0 => return Vec::new(),
+            Some(file) => (missed_by_lines(file, source), "no test ran"),
+            // Most tools leave out a file that no test loaded.
+            None => (missed_by_lines(&FileCoverage::default(), source), "the coverage report has no file for"),
+        };
+        let touched = change.touched_lines();
+        let is_touched = |lines: &RangeInclusive<usize>| {
+            touched.iter().any(|it| it.start <= *lines.end() && it.end > *lines.start())
+        };
+        let changed =
+            functions.into_iter().filter(|(_, lines)| is_touched(lines) && !source.is_test_at(*lines.start()));
+        let hint = |(name, lines): Missed| {
+            Finding::hint(
+                "untested",
+                &source.path,
+                *lines.start(),
+                format!("{issue} `{name}`"),
+                "add a test that calls it",
+            )
+        };
+        changed.map(hint).collect()
+    }
+}
+
+type Missed = (String, RangeInclusive<usize>);
+
+fn missed_by_record(file: &FileCoverage, source: &Source) -> Vec<Missed> {
+    let definitions = source.definitions();
+    let missed = file.functions.iter().filter(|(_, function)| !function.has_run).filter_map(|(line, function)| {
+        let defined = definitions.iter().find(|definition| definition.line == *line).map(|it| it.name.clone());
+        // Rust's and C++'s names are mangled, and one that the line doesn't define is a closure or a derive.
+        let is_mangled = function.name.starts_with("_R") || function.name.starts_with("_Z");
+        let is_nameless = is_mangled || function.name.starts_with('(');
+        let name = defined.filter(|_| is_nameless).or_else(|| (!is_mangled).then(|| function.name.clone()))?;
+        Some((name, *line..=function.last_line.unwrap_or_else(|| source.code().block_end(*line))))
+    });
+    missed.collect()
+}
+
+fn missed_by_lines(file: &FileCoverage, source: &Source) -> Vec<Missed> {
+    let functions = source.definitions().into_iter().filter(|definition| definition.kind == Kind::Function);
+    let missed = functions.filter_map(|function| {
+        let last = source.code().block_end(function.line);
+        // Python runs the `def` line when it loads the file.
+        let body = (function.line + 1).min(last)..=last;
+        let measured: Vec<bool> = file.lines.range(body).map(|(_, has_run)| *has_run).collect();
+        let is_missed = file.lines.is_empty() || (!measured.is_empty() && !measured.contains(&true));
+        is_missed.then_some((function.name, function.line..=last))
+    });
+    missed.collect()
+}
+
+/// A report may come from another machine or from a subfolder, so paths are matched by their ends.
+fn locate(recorded: &str, paths: &[String]) -> String {
+    let recorded = recorded.replace('\\', "/");
+    let recorded = recorded.trim_start_matches("./");
+    let within = paths.iter().filter(|path| recorded.ends_with(*path) && Path::new(recorded).ends_with(path));
+    let mut around = paths.iter().filter(|path| path.ends_with(recorded) && Path::new(path).ends_with(recorded));
+    let only_one_around = || around.next().filter(|_| around.next().is_none());
+    within.max_by_key(|path| path.len()).or_else(only_one_around).map_or(recorded.into(), Clone::clone)
+}

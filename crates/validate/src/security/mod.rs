@@ -1,0 +1,149 @@
+//! Secrets and unsafe patterns in a file's text.
+
+mod rules;
+mod sql;
+
+use crate::source::{Code, Role, Source};
+use crate::{Finding, Severity};
+use regex::bytes::{Regex, RegexBuilder};
+use rules::{RULES, Rule};
+use secrets::source::{Leak, Values};
+use std::cell::OnceCell;
+
+/// Ours, and those that a project may have for gitleaks, Bandit, gosec, Semgrep and Ruff.
+const WAIVERS: [&str; 5] = ["interlock:allow", "gitleaks:allow", "nosec", "nosemgrep", "noqa: S"];
+const LONGEST_STATEMENT: usize = 600;
+
+#[derive(Debug, Default)]
+pub struct Scan {
+    /// The most severe first.
+    pub findings: Vec<Finding>,
+    /// How many more a comment on their line waives.
+    pub waived: usize,
+}
+
+pub fn scan<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Scan {
+    let matchers: Vec<Matcher> = RULES.iter().map(|rule| Matcher { rule, compiled: OnceCell::new() }).collect();
+    let mut scan = Scan::default();
+    for source in sources {
+        let mut found = leaks(source);
+        if source.role != Role::Foreign && source.language.is_some() {
+            let lower = source.code().text.to_ascii_lowercase();
+            let likely = matchers.iter().filter(|it| it.rule.hints.split('|').any(|hint| lower.contains(hint)));
+            found.extend(likely.flat_map(|matcher| matcher.findings(source)).chain(sql::findings(source)));
+        }
+        found.dedup_by_key(|finding| (finding.rule, finding.line));
+        let lines: Vec<&str> = source.text.lines().collect();
+        for finding in found {
+            match lines.get(finding.line - 1).is_some_and(|line| is_waived(line)) {
+                true => scan.waived += 1,
+                false => scan.findings.push(finding),
+            }
+        }
+    }
+    scan.findings.sort_by_key(|finding| (std::cmp::Reverse(finding.severity), finding.path.clone(), finding.line));
+    scan
+}
+
+fn is_waived(line: &str) -> bool {
+    // Not the `nosec` in `nanoseconds`.
+    let starts_word = |offset| line.get(..offset).is_some_and(|before: &str| before.ends_with([' ', '#', '/']));
+    WAIVERS.iter().any(|waiver| line.match_indices(waiver).any(|(offset, _)| starts_word(offset)))
+}
+
+/// Tests switch checks off and make passwords up on purpose.
+fn unless_in_test(severity: Severity, source: &Source, line: usize) -> Severity {
+    if source.is_test_at(line) { Severity::Low } else { severity }
+}
+
+fn leaks(source: &Source) -> Vec<Finding> {
+    let values = match source.language {
+        _ if source.role == Role::Foreign => Values::Ignored,
+        Some(language) if !language.is_program() => Values::Bare,
+        _ => Values::Quoted,
+    };
+    let finding = |Leak { line, kind, is_certain }| Finding {
+        severity: match source.language {
+            _ if is_certain => Severity::Critical,
+            // Prose shows made-up passwords too.
+            None => Severity::Low,
+            Some(_) => unless_in_test(Severity::High, source, line),
+        },
+        rule: "secret",
+        path: source.path.clone(),
+        line,
+        issue: format!("hardcoded secret: {kind}"),
+        fix: "read it from the environment or a secret store, and replace it if it was ever pushed",
+    };
+    secrets::source::find(&source.text, values).into_iter().map(finding).collect()
+}
+
+struct Matcher {
+    rule: &'static Rule,
+    compiled: OnceCell<[Option<Regex>; 2]>,
+}
+
+impl Matcher {
+    fn findings(&self, source: &Source) -> Vec<Finding> {
+        let Rule { id, severity, languages, issue, fix, .. } = *self.rule;
+        if !languages.is_empty() && !languages.iter().any(|language| source.language == Some(*language)) {
+            return Vec::new();
+        }
+        let [Some(pattern), unless] = self.compiled.get_or_init(|| [self.rule.pattern, self.rule.unless].map(compile))
+        else {
+            return Vec::new();
+        };
+        let code = source.code();
+        let counts_strings = !source.is_program();
+        let starts = pattern.captures_iter(code.text.as_bytes()).filter_map(|it| it.iter().flatten().last());
+        let lines =
+            starts.filter(|it| counts_strings || !code.is_in_string(it.start())).map(|it| code.line_at(it.start()));
+        let finding = |line| Finding {
+            severity: unless_in_test(severity, source, line),
+            rule: id,
+            path: source.path.clone(),
+            line,
+            issue: issue.into(),
+            fix,
+        };
+        lines
+            .filter(|line| !unless.as_ref().is_some_and(|it| it.is_match(statement(code, *line))))
+            .map(finding)
+            .collect()
+    }
+}
+
+fn compile(pattern: &str) -> Option<Regex> {
+    let pattern = Some(pattern).filter(|pattern| !pattern.is_empty())?;
+    let pattern = pattern.replace("BUILT", rules::BUILT).replace("FREE", rules::FREE);
+    RegexBuilder::new(&pattern).unicode(false).multi_line(true).build().ok()
+}
+
+/// A line, with the following ones for as long as a bracket of it is open.
+fn statement(code: &Code, line: usize) -> &[u8] {
+    let (rest, mut depth) = (code.rest_from(line).as_bytes(), 0);
+    let goes_on = |byte: &&u8| {
+        depth += i32::from(**byte == b'(') - i32::from(**byte == b')');
+        **byte != b'\n' || depth > 0
+    };
+    rest.split_at(rest.iter().take(LONGEST_STATEMENT).take_while(goes_on).count()).0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_rule_finds_its_examples_and_leaves_its_near_misses() {
+        for rule in RULES {
+            assert!(!rule.finds.is_empty() && !rule.leaves.is_empty(), "{}", rule.pattern);
+            for (examples, expected) in [(rule.finds, vec![rule.id]), (rule.leaves, vec![])] {
+                for example in examples {
+                    let (extension, text) = example.split_once(": ").unwrap();
+                    let found = scan([&Source::new(&format!("app.{extension}"), text)]).findings;
+                    assert_eq!(found.iter().map(|finding| finding.rule).collect::<Vec<_>>(), expected, "{example}");
+                }
+            }
+        }
+    }
+}

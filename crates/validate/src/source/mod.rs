@@ -1,0 +1,81 @@
+//! Source files, read just far enough to tell code from comments and to find where things are defined.
+
+mod definitions;
+mod language;
+mod lexer;
+
+pub use definitions::{Definition, Kind};
+pub use language::{Language, Role};
+pub(crate) use lexer::Code;
+
+use model::text::without_bom;
+use similar::{Algorithm, DiffTag};
+use std::cell::OnceCell;
+use std::ops::{Range, RangeInclusive};
+
+pub struct Source {
+    /// From the project's root.
+    pub path: String,
+    pub text: String,
+    pub language: Option<Language>,
+    pub role: Role,
+    code: OnceCell<Code>,
+    test_modules: OnceCell<Vec<RangeInclusive<usize>>>,
+}
+
+impl Source {
+    pub fn new(path: &str, text: &str) -> Self {
+        let text = without_bom(text).replace("\r\n", "\n");
+        let (language, role) = (Language::of(path, &text), Role::of(path));
+        Self { path: path.into(), text, language, role, code: OnceCell::new(), test_modules: OnceCell::new() }
+    }
+
+    pub fn is_program(&self) -> bool {
+        self.language.is_some_and(Language::is_program)
+    }
+
+    pub(crate) fn code(&self) -> &Code {
+        self.code.get_or_init(|| Code::read(&self.text, self.language))
+    }
+
+    pub fn definitions(&self) -> Vec<Definition> {
+        self.language.map(|language| definitions::find(self.code(), language)).unwrap_or_default()
+    }
+
+    /// Rust keeps its unit tests in the file that they test.
+    pub(crate) fn is_test_at(&self, line: usize) -> bool {
+        let find = || {
+            let marked = self.code().lines().filter(|(_, text)| text.trim().starts_with("#[cfg(test)]"));
+            marked.map(|(line, _)| line..=self.code().block_end(line + 1)).collect()
+        };
+        let in_module = || self.test_modules.get_or_init(find).iter().any(|lines| lines.contains(&line));
+        self.role == Role::Test || (self.language == Some(Language::Rust) && in_module())
+    }
+}
+
+/// A file that differs from the base.
+pub struct Change {
+    pub now: Source,
+    /// None for a new file.
+    pub before: Option<Source>,
+}
+
+impl Change {
+    /// The lines that were written, from 1. A deletion counts for the line before it.
+    pub(crate) fn touched_lines(&self) -> Vec<Range<usize>> {
+        let before: Vec<&str> = self.before.iter().flat_map(|before| before.text.lines()).collect();
+        let now: Vec<&str> = self.now.text.lines().collect();
+        let edits = similar::capture_diff_slices(Algorithm::Myers, &before, &now);
+        let ranges = edits.iter().filter(|edit| edit.tag() != DiffTag::Equal).map(|edit| edit.new_range());
+        ranges.map(|range| range.start + usize::from(!range.is_empty())..range.end + 1).collect()
+    }
+}
+
+/// The names and keywords in a text.
+pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|character: char| !is_word_part(character)).filter(|word| !word.is_empty())
+}
+
+pub(crate) fn is_word_part(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}

@@ -1,0 +1,96 @@
+//! Whether new code is wired in, by searching for its names. A word search proves nothing, so these are hints.
+
+mod modules;
+
+pub use modules::unused_modules;
+
+use crate::Finding;
+use crate::source::{Change, Definition, Kind, Language, Role, Source, words};
+use model::text::some_of;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Each module is expected to have its own.
+const COMMON_TYPE_NAMES: [&str; 7] = ["Error", "Result", "Props", "State", "Options", "Meta", "Config"];
+
+/// The definitions that the base didn't have, outside tests. One that moved between changed files isn't new.
+pub fn new_definitions(changes: &[Change]) -> Vec<(&Source, Definition)> {
+    let names = |source: &Source| source.definitions().into_iter().map(|it| it.name).collect::<BTreeSet<_>>();
+    let gone = |change: &Change| Some(&names(change.before.as_ref()?) - &names(&change.now));
+    let moved: BTreeSet<String> = changes.iter().filter_map(gone).flatten().collect();
+    let mut found = Vec::new();
+    for Change { now, before } in changes.iter().filter(|change| change.now.role == Role::Product) {
+        let known = before.as_ref().map(names).unwrap_or_default();
+        let is_new =
+            |it: &Definition| !known.contains(&it.name) && !moved.contains(&it.name) && !now.is_test_at(it.line);
+        found.extend(now.definitions().into_iter().filter(is_new).map(|definition| (now, definition)));
+    }
+    found
+}
+
+/// Prose and other people's code call nothing.
+fn searched(project: &[Source]) -> impl Iterator<Item = &Source> {
+    project.iter().filter(|source| source.language.is_some() && source.role != Role::Foreign)
+}
+
+pub fn uncalled(new: &[(&Source, Definition)], project: &[Source]) -> Vec<Finding> {
+    let candidates = || new.iter().filter(|(_, definition)| !definition.is_called_implicitly);
+    // For each name that only tests are known to use, whether they do.
+    let mut unused: BTreeMap<&str, bool> = candidates().map(|(_, it)| (it.name.as_str(), false)).collect();
+    for source in searched(project) {
+        if !words(&source.text).any(|word| unused.contains_key(word)) {
+            continue;
+        }
+        let definitions = source.definitions();
+        // Neither recursion nor `impl Name` is a caller.
+        let is_own = |word: &str, line, text: &str| {
+            let mut own = definitions.iter().filter(|definition| definition.name == word && definition.line <= line);
+            own.any(|it| it.line == line || (it.is_top_level && line <= source.code().block_end(it.line)))
+                || (text.starts_with("impl") && words(text).last() == Some(word))
+        };
+        for (line, text) in (1..).zip(source.code().text.lines()) {
+            for word in words(text) {
+                let Some(is_tested) = unused.get_mut(word).filter(|_| !is_own(word, line, text)) else { continue };
+                *is_tested = true;
+                if !source.is_test_at(line) {
+                    unused.remove(word);
+                }
+            }
+        }
+    }
+    let hint = |(source, definition): &(&Source, Definition)| {
+        let users = if *unused.get(definition.name.as_str())? { "no caller outside tests" } else { "no caller" };
+        let issue = format!("`{}` has {users}", definition.name);
+        Some(Finding::hint(
+            "no-caller",
+            &source.path,
+            definition.line,
+            issue,
+            "use it or remove it, unless it is public API",
+        ))
+    };
+    candidates().filter_map(hint).collect()
+}
+
+pub fn duplicate_types(new: &[(&Source, Definition)], project: &[Source]) -> Vec<Finding> {
+    let is_type = |it: &Definition| it.kind == Kind::Type && it.is_top_level && !COMMON_TYPE_NAMES.contains(&&*it.name);
+    let new_types = || new.iter().filter(|(_, definition)| is_type(definition));
+    let mut places: BTreeMap<&str, Vec<(&str, Option<Language>, usize)>> =
+        new_types().map(|(_, definition)| (definition.name.as_str(), Vec::new())).collect();
+    for source in searched(project).filter(|source| source.role == Role::Product) {
+        if words(&source.text).any(|word| places.contains_key(word)) {
+            for definition in source.definitions().iter().filter(|definition| is_type(definition)) {
+                let place = (source.path.as_str(), source.language, definition.line);
+                places.get_mut(definition.name.as_str()).into_iter().for_each(|known| known.push(place));
+            }
+        }
+    }
+    let hint = |(source, definition): &(&Source, Definition)| {
+        let same = places.get(definition.name.as_str())?.iter();
+        let others = same.filter(|(path, language, _)| *path != source.path && *language == source.language);
+        let others: Vec<String> = others.map(|(path, _, line)| format!("{path}:{line}")).collect();
+        let issue = format!("duplicate type name: `{}` is also defined at {}", definition.name, some_of(&others, 3));
+        let fix = "reuse that type, or name the difference";
+        (!others.is_empty()).then(|| Finding::hint("duplicate-type", &source.path, definition.line, issue, fix))
+    };
+    new_types().filter_map(hint).collect()
+}
