@@ -2,6 +2,7 @@
 
 mod approvals;
 mod context;
+mod docs;
 mod doctor;
 mod explain;
 mod handoff;
@@ -20,6 +21,8 @@ mod rules;
 mod session;
 mod snippet;
 mod runner;
+#[cfg(test)]
+mod shown_commands;
 mod trust;
 mod undo;
 mod validate;
@@ -104,6 +107,9 @@ enum Noun {
     Checks(workflow::checks::Verb),
     /// Check a change for security, tests, wiring and CI; exit 1 on a failure
     Validate(validate::Arguments),
+    /// Lint skills, agents and folder READMEs, or start one
+    #[command(subcommand)]
+    Docs(docs::Verb),
     /// The backlog
     #[command(subcommand)]
     Todo(workflow::todo::Verb),
@@ -190,6 +196,7 @@ fn dispatch(noun: Noun, checkout: Option<PathBuf>) -> Result<Report> {
         Noun::Phase(verb) => verb.run(machine),
         Noun::Checks(verb) => verb.run(machine),
         Noun::Validate(arguments) => validate::run(&arguments, machine),
+        Noun::Docs(verb) => verb.run(machine),
         Noun::Todo(verb) => verb.run(machine),
         Noun::Confidence(verb) => verb.run(machine),
         Noun::Preferences(verb) => verb.run(machine),

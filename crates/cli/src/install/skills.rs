@@ -26,7 +26,14 @@ const FILES: &[(&str, &str)] = embedded![
     "agents/general-research.md",
     "agents/security-review.md",
     "skills/pending-approvals/SKILL.md",
-    "skills/workflow/SKILL.md"
+    "skills/workflow/SKILL.md",
+    "skills/validate/SKILL.md",
+    "skills/init-workspace/SKILL.md",
+    "skills/readme-writing/SKILL.md",
+    "agents/security-validator.md",
+    "agents/test-validator.md",
+    "agents/architecture-validator.md",
+    "agents/ci-validator.md"
 ];
 
 /// By lines, since git may check the file out with either line ending.

@@ -5,7 +5,7 @@ use crate::table::{Call, Family, Rule, Tool};
 use crate::walk::{Scope, Walker};
 use crate::{Errand, marks};
 use model::paths::LastLink;
-use model::{Entry, Risk};
+use model::{Action, Entry, Risk, Template};
 
 pub(crate) const HOOK_BINARIES: [&str; 6] =
     ["pre-tool-use", "post-tool-use", "session-start", "stop", "user-prompt", "pre-compact"];
@@ -77,10 +77,11 @@ pub(super) const FAMILY: Family = Family {
     name: "guard",
     tools: &[Tool {
         names: "interlock",
-        values: "--file --to-step --checkout --transcript --window --session --since --until --rule --verdict --limit -n",
+        values: "--file --to-step --checkout --transcript --window --session --since --until --rule --verdict --limit -n \
+                 --base --timeout-ms",
         reads: "explain|rules|replay|log|doctor|status|pr-review, approvals list|show, state|roadmap|preferences read, \
                 phase current, todo list, branch guard, context status, session list|show|resume, \
-                mode status, snippet list, policy check|show|schema",
+                mode status, snippet list, policy check|show|schema, docs check, validate architecture",
         rules: &[
             Rule {
                 id: "guard.self-approval",
@@ -157,6 +158,11 @@ fn effects(call: &mut Call) {
         call.walker.part().errand = Some(Errand::EnterMode);
     } else if call.is("handoff ack") {
         call.walker.part().errand = Some(Errand::Acknowledge);
+    } else if call.is("docs new *") && !call.has("--help -h") {
+        // A kind that isn't known could be any, so the folder stands for the file.
+        let template = call.operand(2).and_then(Template::named);
+        let path = template.map_or(".".into(), |template| template.path(call.operand(3)));
+        call.change(Action::Write, &path.to_string_lossy(), template.is_none());
     } else if call.is(ADVANCE) {
         let named = call.value("--checkout").map_or(Some(None), |folder| call.path(folder).map(Some));
         let to = call.value("--to-step").map(Into::into);
