@@ -33,9 +33,9 @@ impl Tree {
         Ok(Self { differing: paths.iter().map(entry).collect::<Result<_>>()?, commit })
     }
 
-    /// Every file that git doesn't ignore, in order.
-    pub fn paths(root: &Path) -> Result<Vec<String>> {
-        Ok(differing(root, None, &|_| true, Deadline::never())?.iter().map(|path| name(path)).collect())
+    /// The files that differ from a commit, or with none, every file that git doesn't ignore.
+    pub fn paths(root: &Path, since: Option<&str>) -> Result<Vec<String>> {
+        Ok(differing(root, since, &|_| true, Deadline::never())?.iter().map(|path| name(path)).collect())
     }
 
     /// The files that are different now, in order.

@@ -2,6 +2,7 @@
 
 use model::text::{counted, one_line};
 use model::{Problem, Result};
+use std::collections::BTreeMap;
 use std::path::Path;
 use system::{Revision, Tree, git};
 use validate::Settings;
@@ -44,23 +45,22 @@ pub(super) struct Changes<'a> {
 
 impl<'a> Changes<'a> {
     pub fn since(base: Option<Base>, root: &'a Path, settings: &Settings) -> Result<Self> {
-        let paths = Tree::paths(root)?;
-        let (then, renames) = match &base {
-            Some(Base { commit, .. }) => {
-                (Some(Revision::new(root, Some(commit))?), Revision::new(root, None)?.changes_since(commit)?)
-            }
-            None => (None, paths.iter().map(|path| (path.clone(), path.clone())).collect()),
-        };
+        let commit = base.as_ref().map(|base| base.commit.as_str());
+        let (paths, changed) = (Tree::paths(root, None)?, Tree::paths(root, commit)?);
+        let then = commit.map(|commit| Revision::new(root, Some(commit))).transpose()?;
+        let renames = commit.map(|commit| Revision::new(root, None)?.changes_since(commit)).transpose()?;
+        let old_paths: BTreeMap<String, String> = renames.into_iter().flatten().map(|(old, new)| (new, old)).collect();
         let mut changes = Self { root, base, files: Vec::new(), unread: Vec::new(), paths, ignored: 0 };
-        for (old_path, path) in renames {
+        for path in changed {
+            let old_path = old_paths.get(&path).unwrap_or(&path);
             if settings.ignores(&path) {
                 changes.ignored += 1;
                 continue;
             }
             match read(root, &path) {
                 Ok(Some(now)) => {
-                    let before = then.as_ref().and_then(|then| then.text(&old_path));
-                    changes.files.push(Change { now, before: before.map(|text| Source::new(&old_path, &text)) });
+                    let before = then.as_ref().and_then(|then| then.text(old_path));
+                    changes.files.push(Change { now, before: before.map(|text| Source::new(old_path, &text)) });
                 }
                 Ok(None) => {}
                 Err(cause) => changes.unread.push(format!("{} ({cause})", one_line(&path, 200))),

@@ -73,15 +73,16 @@ fn read(report: Option<&Path>, changes: &Changes, settings: &Settings) -> Result
         return Err((format!("there is no LCOV report at {places}; set `coverage` or `lcov` under [validate]"), false));
     };
     let name = report.strip_prefix(changes.root).map_or("this run".into(), |name| name.display().to_string());
-    let sources = changes.files.iter().map(|change| &change.now).filter(|source| source.is_program());
-    let written = modified(report).map(|time| time + SAME_MOMENT);
-    if let Some(newer) = sources.map(|source| &source.path).find(|path| modified(&changes.root.join(path)) > written) {
-        return Err((format!("{name} is stale: {newer} has changed since it was written"), false));
-    }
     let text = std::fs::read_to_string(report).map_err(|error| Problem::new(error.to_string()));
-    match text.and_then(|text| Coverage::parse(&text, &changes.paths, settings)) {
-        Ok(coverage) => Ok((coverage, name)),
-        Err(problem) => Err((format!("cannot use {name}: {}", secrets::mask_prose(&problem.message).text), true)),
+    let coverage = text
+        .and_then(|text| Coverage::parse(&text, &changes.paths, settings))
+        .map_err(|problem| (format!("cannot use {name}: {}", secrets::mask_prose(&problem.message).text), true))?;
+    let changed = changes.files.iter().filter(|change| change.now.is_program()).map(|change| &change.now.path);
+    let written = modified(report).map(|time| time + SAME_MOMENT);
+    let newer = changed.chain(coverage.paths()).find(|path| modified(&changes.root.join(path)) > written).cloned();
+    match newer {
+        Some(newer) => Err((format!("{name} is stale: {newer} has changed since it was written"), false)),
+        None => Ok((coverage, name)),
     }
 }
 

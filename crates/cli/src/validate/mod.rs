@@ -116,7 +116,9 @@ fn gitleaks(changes: &Changes, jobs: &mut Jobs) -> Result<Vec<Row>> {
         .map(|verb| ("gitleaks, commits", verb))
         .into_iter()
         .chain([("gitleaks, staged", "protect --staged".into()), ("gitleaks, unstaged", "protect".into())]);
-    let command = |verb| Command::usual(&format!("gitleaks {verb} --redact --verbose --no-banner --no-color"), &[]);
+    let command = |verb| {
+        Command::usual(&format!("gitleaks {verb} --redact --verbose --no-banner"), &["unknown flag", "unknown command"])
+    };
     scans.map(|(name, verb)| jobs.run(name, &command(verb))).collect()
 }
 

@@ -40,6 +40,10 @@ impl Coverage {
         Ok(Self { files, lines_run, lines })
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &String> {
+        self.files.keys()
+    }
+
     /// Rounded down, so that 79.99% never shows as 80%.
     pub fn tenths_of_a_percent(&self) -> u64 {
         self.lines_run.saturating_mul(1000) / self.lines
@@ -106,6 +110,10 @@ fn missed_by_lines(file: &FileCoverage, source: &Source) -> Vec<Missed> {
 fn locate(recorded: &str, paths: &[String]) -> String {
     let recorded = recorded.replace('\\', "/");
     let recorded = recorded.trim_start_matches("./");
+    // A dependency's `index.js` is not the project's.
+    if let Some(start) = ["node_modules/", "site-packages/"].iter().find_map(|folder| recorded.find(folder)) {
+        return recorded.split_at(start).1.into();
+    }
     let within = paths.iter().filter(|path| recorded.ends_with(*path) && Path::new(recorded).ends_with(path));
     let mut around = paths.iter().filter(|path| path.ends_with(recorded) && Path::new(path).ends_with(recorded));
     let only_one_around = || around.next().filter(|_| around.next().is_none());

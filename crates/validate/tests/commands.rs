@@ -1,0 +1,41 @@
+#![cfg(test)]
+
+use interlock_validate::Settings;
+use interlock_validate::commands::{Job, Root, for_job};
+
+struct Files<'a>(&'a [(&'a str, &'a str)]);
+
+impl Root for Files<'_> {
+    fn has(&self, path: &str) -> bool {
+        self.text(path).is_some()
+    }
+
+    fn text(&self, path: &str) -> Option<String> {
+        self.0.iter().find(|(name, _)| *name == path).map(|(_, text)| (*text).into())
+    }
+}
+
+#[test]
+fn the_usual_commands_follow_the_projects_files_and_never_rewrite_them() {
+    let scripts =
+        "\u{feff}{\"scripts\": {\"test\": \"jest\", \"lint\": \"eslint --fix .\", \"format\": \"prettier -w .\"}}";
+    let npm = [("package.json", scripts)];
+    for (job, files, expected) in [
+        (
+            Job::Test,
+            &[("Cargo.toml", ""), npm[0], ("go.mod", "")][..],
+            "cargo test --workspace; npm test; go test ./...",
+        ),
+        (Job::Test, &[npm[0], ("pnpm-lock.yaml", "")], "pnpm run test"),
+        (Job::Test, &[("package.json", r#"{"scripts": {"test": "echo \"Error: no test specified\""}}"#)], ""),
+        (Job::Lint, &npm, ""),
+        (Job::Format, &npm, ""),
+        (Job::Format, &[("package.json", r#"{"scripts": {"format": "prettier --check ."}}"#)], "npm run format"),
+        (Job::Format, &[("setup.py", ""), (".venv/bin/ruff", "")], ".venv/bin/ruff format --check ."),
+        (Job::Audit, &[("requirements.txt", "")], "pip-audit -r requirements.txt"),
+        (Job::Build, &[], ""),
+    ] {
+        let commands = for_job(job, &Settings::default(), &Files(files)).unwrap();
+        assert_eq!(commands.iter().map(|it| it.check.command()).collect::<Vec<_>>().join("; "), expected);
+    }
+}
