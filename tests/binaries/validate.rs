@@ -164,3 +164,19 @@ fn the_agent_is_asked_before_validate_runs_a_projects_programs() {
     assert!(allowed.as_array().unwrap().contains(&json!("Bash(interlock docs check:*)")));
     assert!(!allowed.to_string().contains("validate"));
 }
+
+#[test]
+fn a_validators_agent_may_run_only_the_part_that_starts_no_program() {
+    let scratch = scratch();
+    let agent = json!({ "agent_id": "a1", "agent_type": "interlock:architecture-validator" });
+    for (arguments, verdict) in [
+        ("validate --base main architecture", "pass"),
+        ("docs check", "pass"),
+        ("validate --base architecture", "deny"),
+        ("validate ci", "deny"),
+        ("docs new readme", "deny"),
+    ] {
+        let call = scratch.bash_call(&format!("interlock {arguments}"));
+        assert_eq!(scratch.send_changed(&call, agent.clone()).verdict(), verdict, "{arguments}");
+    }
+}

@@ -18,11 +18,11 @@ mod replay;
 mod repo;
 mod report;
 mod rules;
-mod session;
-mod snippet;
 mod runner;
+mod session;
 #[cfg(test)]
 mod shown_commands;
+mod snippet;
 mod trust;
 mod undo;
 mod validate;

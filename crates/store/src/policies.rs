@@ -8,8 +8,19 @@ use std::cell::LazyCell;
 use std::path::PathBuf;
 use system::{Machine, files, records};
 
-pub(crate) const SECTIONS: &[&str] =
-    &["preset", "verdicts", "rule", "approvals", "workflow", "context", "handoff", "agents", "delegation", "validate", "muninn"];
+pub(crate) const SECTIONS: &[&str] = &[
+    "preset",
+    "verdicts",
+    "rule",
+    "approvals",
+    "workflow",
+    "context",
+    "handoff",
+    "agents",
+    "delegation",
+    "validate",
+    "muninn",
+];
 /// Branches and worktrees may each have their own version of the file.
 const MOST_TRUSTED: usize = 20;
 

@@ -5,7 +5,7 @@ mod modules;
 pub use modules::unused_modules;
 
 use crate::Finding;
-use crate::source::{Change, Definition, Kind, Language, Role, Source, words};
+use crate::source::{Change, Definition, Kind, Role, Source, words};
 use model::text::some_of;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -74,20 +74,20 @@ pub fn uncalled(new: &[(&Source, Definition)], project: &[Source]) -> Vec<Findin
 pub fn duplicate_types(new: &[(&Source, Definition)], project: &[Source]) -> Vec<Finding> {
     let is_type = |it: &Definition| it.kind == Kind::Type && it.is_top_level && !COMMON_TYPE_NAMES.contains(&&*it.name);
     let new_types = || new.iter().filter(|(_, definition)| is_type(definition));
-    let mut places: BTreeMap<&str, Vec<(&str, Option<Language>, usize)>> =
+    let mut places: BTreeMap<&str, Vec<(&Source, usize)>> =
         new_types().map(|(_, definition)| (definition.name.as_str(), Vec::new())).collect();
     for source in searched(project).filter(|source| source.role == Role::Product) {
         if words(&source.text).any(|word| places.contains_key(word)) {
             for definition in source.definitions().iter().filter(|definition| is_type(definition)) {
-                let place = (source.path.as_str(), source.language, definition.line);
+                let place = (source, definition.line);
                 places.get_mut(definition.name.as_str()).into_iter().for_each(|known| known.push(place));
             }
         }
     }
     let hint = |(source, definition): &(&Source, Definition)| {
         let same = places.get(definition.name.as_str())?.iter();
-        let others = same.filter(|(path, language, _)| *path != source.path && *language == source.language);
-        let others: Vec<String> = others.map(|(path, _, line)| format!("{path}:{line}")).collect();
+        let others = same.filter(|(other, _)| other.path != source.path && other.language == source.language);
+        let others: Vec<String> = others.map(|(other, line)| format!("{}:{line}", other.path)).collect();
         let issue = format!("duplicate type name: `{}` is also defined at {}", definition.name, some_of(&others, 3));
         let fix = "reuse that type, or name the difference";
         (!others.is_empty()).then(|| Finding::hint("duplicate-type", &source.path, definition.line, issue, fix))
