@@ -5,6 +5,7 @@
 mod agents;
 mod approvals;
 mod context;
+mod planning;
 mod workflow;
 
 use scratch::Scratch;

@@ -11,7 +11,9 @@ mod install;
 mod log;
 mod memory;
 mod mode;
+mod node;
 mod person;
+mod plan;
 mod policy;
 mod pr_review;
 mod replay;
@@ -122,6 +124,12 @@ enum Noun {
     /// Whether this branch takes commits
     #[command(subcommand)]
     Branch(workflow::branch::Verb),
+    /// Size a task, and write and check its plan
+    #[command(subcommand)]
+    Plan(plan::Verb),
+    /// Maps of open questions
+    #[command(subcommand)]
+    Node(node::Verb),
     /// Analyse a pull request's comments and findings
     #[command(subcommand)]
     PrReview(pr_review::Verb),
@@ -160,6 +168,9 @@ pub fn run() -> ExitCode {
         let _ = writeln!(std::io::stderr(), "error: {}", visible(&problem.to_string()));
         Report::new("", serde_json::json!({ "error": problem })).failing_if(true)
     });
+    for warning in &report.warnings {
+        let _ = writeln!(std::io::stderr(), "warning: {}", visible(warning));
+    }
     let text = if as_json { report::json_text(&report.json) } else { visible(report.text.trim_end()) };
     let printed = if text.is_empty() { Ok(()) } else { writeln!(std::io::stdout(), "{text}") };
     // A reader that stops early, as `head` does, is no error.
@@ -201,6 +212,8 @@ fn dispatch(noun: Noun, checkout: Option<PathBuf>) -> Result<Report> {
         Noun::Confidence(verb) => verb.run(machine),
         Noun::Preferences(verb) => verb.run(machine),
         Noun::Branch(verb) => verb.run(machine),
+        Noun::Plan(verb) => verb.run(machine),
+        Noun::Node(verb) => verb.run(machine),
         Noun::PrReview(verb) => verb.run(machine),
         Noun::Repo(verb) => verb.run(machine),
 

@@ -6,17 +6,24 @@ pub(crate) struct Report {
     pub text: String,
     pub json: Value,
     pub is_success: bool,
+    pub warnings: Vec<String>,
 }
 
 impl Report {
     pub fn new(text: impl Into<String>, json: Value) -> Self {
-        Self { text: text.into(), json, is_success: true }
+        Self { text: text.into(), json, is_success: true, warnings: Vec::new() }
     }
 
     /// With one more field in the JSON.
     pub fn with(mut self, field: &str, value: impl Into<Value>) -> Self {
         self.json.as_object_mut().map(|fields| fields.insert(field.into(), value.into()));
         self
+    }
+
+    /// With `warnings` in the JSON, and each on stderr.
+    pub fn warning_of(self, warnings: Vec<String>) -> Self {
+        let report = self.with("warnings", warnings.clone());
+        Self { warnings, ..report }
     }
 
     pub fn failing_if(self, has_failed: bool) -> Self {

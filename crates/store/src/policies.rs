@@ -20,6 +20,7 @@ pub(crate) const SECTIONS: &[&str] = &[
     "delegation",
     "validate",
     "muninn",
+    "planning",
 ];
 /// Branches and worktrees may each have their own version of the file.
 const MOST_TRUSTED: usize = 20;
@@ -35,6 +36,7 @@ pub struct Policies {
     pub agents: agents::Registry,
     pub delegation: agents::Delegation,
     pub muninn: review::memory::Settings,
+    pub planning: planning::Settings,
     /// What became of each entry.
     pub notes: Vec<Note>,
 }
@@ -142,6 +144,7 @@ impl Policies {
                 "muninn" => self.muninn.read(reading, entry),
                 "handoff" => self.handoff.read(reading, entry),
                 "context" => self.context.read(reading, entry),
+                "planning" => self.planning.read(reading, entry),
                 _ => Err(entry.unknown_key(SECTIONS)),
             }
         });

@@ -84,6 +84,11 @@ pub fn policy_schema() -> Value {
             })),
             "validate": table(validate::Settings::schema()),
             "muninn": table(json!({ "vault": { "type": "string", "pattern": "^[A-Za-z0-9_-]{1,64}$", "description": "The MuninnDB vault of this project." } })),
+            "planning": table(json!({
+                "questions": { "enum": ["tool", "inline"], "description": "inline asks a map's questions in prose, never in a dialog." },
+                "add_words": table(planning::risk::Area::ALL.iter().map(|area| (area.key(), words.clone())).collect()),
+                "remove_words": words,
+            })),
         },
     })
 }

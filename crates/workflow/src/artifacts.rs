@@ -4,6 +4,7 @@ use crate::Step;
 
 pub const PLAN: &str = "plan.md";
 pub const VERIFICATION: &str = "verify.json";
+pub const LESSON: &str = "learn.md";
 pub const AUDITS: &str = "audits";
 
 /// `NN` is a two-digit number, and `REVIEWER` a name in kebab case.
@@ -16,7 +17,7 @@ const ARTIFACTS: [(Step, &str); 9] = [
     (Step::Execute, "execute/waves/NN.md"),
     (Step::Verify, VERIFICATION),
     (Step::Review, "audits/REVIEWER.md"),
-    (Step::Learn, "learn.md"),
+    (Step::Learn, LESSON),
 ];
 
 pub(crate) fn of(step: Step) -> impl Iterator<Item = &'static str> {

@@ -14,7 +14,8 @@ const MARK: &str = " # interlock";
 const HARMLESS_VERBS: &str = "approvals list, approvals show, approvals reject, branch guard, confidence log, \
     context status, context quiet, doctor, explain, handoff ack, handoff anchor, handoff watch, handoff write, log, \
     memory audit judge, memory audit finish, mode explore, mode status, snippet list, session list, phase current, policy check, policy show, pr-review, \
-    docs check, preferences read, roadmap create, roadmap read, rules, state advance, state read, status, todo, workflow resume";
+    docs check, node, plan, preferences read, roadmap create, roadmap read, rules, state advance, state read, status, \
+    todo, workflow resume";
 
 pub(super) fn permissions() -> impl Iterator<Item = String> {
     HARMLESS_VERBS.split(", ").map(|verb| format!("Bash(interlock {verb}:*)"))

@@ -26,14 +26,17 @@ const FILES: &[(&str, &str)] = embedded![
     "agents/general-research.md",
     "agents/security-review.md",
     "skills/pending-approvals/SKILL.md",
-    "skills/workflow/SKILL.md",
-    "skills/validate/SKILL.md",
+    "skills/grilling/SKILL.md",
     "skills/init-workspace/SKILL.md",
+    "skills/plan-work/SKILL.md",
     "skills/readme-writing/SKILL.md",
-    "agents/security-validator.md",
-    "agents/test-validator.md",
+    "skills/scope/SKILL.md",
+    "skills/validate/SKILL.md",
+    "skills/workflow/SKILL.md",
     "agents/architecture-validator.md",
-    "agents/ci-validator.md"
+    "agents/ci-validator.md",
+    "agents/security-validator.md",
+    "agents/test-validator.md"
 ];
 
 /// By lines, since git may check the file out with either line ending.

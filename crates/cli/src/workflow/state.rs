@@ -1,5 +1,6 @@
 //! `interlock state`
 
+use crate::plan::joins;
 use crate::report::Report;
 use clap::Subcommand;
 use model::Result;
@@ -24,8 +25,14 @@ impl Verb {
         let checkout = Checkout::require(machine)?;
         let Self::Advance { to_step } = self else { return Ok(report(&checkout.read()?)) };
         let (to, settings) = (to_step.parse()?, Policies::load(machine).workflow);
-        let advance = |state: &mut State| state.advance(to, |state| checkout.evidence(state, &settings));
+        let before = checkout.read()?;
+        let advance = |state: &mut State| {
+            let left = state.clone();
+            state.advance(to, |state| checkout.evidence(state, &settings))?;
+            joins::check_linked_plan(&checkout, &left, to)
+        };
         let mut report = change("state advance", machine, report, advance)?;
+        report.text.extend(joins::index_lesson(&checkout, &before, to, &settings).map(|note| format!("\n{note}")));
         report.text.extend(Gates::of(machine).briefing(&settings).map(|briefing| format!("\n\n{briefing}")));
         Ok(report)
     }

@@ -81,7 +81,8 @@ pub(super) const FAMILY: Family = Family {
                  --base --timeout-ms",
         reads: "explain|rules|replay|log|doctor|status|pr-review, approvals list|show, state|roadmap|preferences read, \
                 phase current, todo list, branch guard, context status, session list|show|resume, \
-                mode status, snippet list, policy check|show|schema, docs check, validate architecture",
+                mode status, snippet list, policy check|show|schema, docs check, validate architecture, \
+                plan risk|tier|pause|check, node frontier|walk|round|diagram",
         rules: &[
             Rule {
                 id: "guard.self-approval",
@@ -167,6 +168,8 @@ fn effects(call: &mut Call) {
         let named = call.value("--checkout").map_or(Some(None), |folder| call.path(folder).map(Some));
         let to = call.value("--to-step").map(Into::into);
         call.walker.part().errand = Some(Errand::Advance { place: call.path(".").zip(named), to });
+    } else if call.is("plan|node") {
+        super::planning::effects(call);
     }
 }
 

@@ -18,6 +18,7 @@ pub(crate) mod machine;
 pub(crate) mod mcp;
 mod migrations;
 mod packages;
+mod planning;
 mod platforms;
 mod readers;
 pub(crate) mod remote_shells;

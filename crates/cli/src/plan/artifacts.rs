@@ -1,0 +1,69 @@
+//! `interlock plan new` and `check`
+
+use crate::input;
+use crate::report::Report;
+use clap::Args;
+use model::Result;
+use planning::artifact::{ArtifactId, Finding, Kind, Request};
+use planning::pause::Mode;
+use planning::risk::RiskLevel;
+use planning::tier::Complexity;
+use serde_json::json;
+use std::path::{Path, PathBuf};
+use store::{Plans, Policies};
+use system::{Machine, files};
+
+#[derive(Args)]
+pub(crate) struct NewFlags {
+    /// scope, research, design or plan
+    kind: Kind,
+    #[arg(long, allow_hyphen_values = true, value_parser = input::words)]
+    title: String,
+    /// The artifact of the phase before, whose ids, mode and findings carry over
+    #[arg(long, value_name = "ID")]
+    from: Option<ArtifactId>,
+    /// Overwrite this artifact with a fresh template, keeping its id
+    #[arg(long, value_name = "ID")]
+    reuse: Option<ArtifactId>,
+    /// detailed, smart or autopilot
+    #[arg(long)]
+    mode: Option<Mode>,
+    /// LOW, MEDIUM, HIGH or CRITICAL; by default the earlier artifact's, or else the title's
+    #[arg(long)]
+    risk: Option<RiskLevel>,
+    /// For a design or a plan: TRIVIAL, LOW, MEDIUM, HIGH or VERY_HIGH
+    #[arg(long)]
+    complexity: Option<Complexity>,
+    /// For a plan: fast, standard, deep or auto
+    #[arg(long, visible_alias = "tier")]
+    preference: Option<String>,
+}
+
+pub(super) fn new(flags: NewFlags, machine: &Machine) -> Result<Report> {
+    let NewFlags { kind, title, from, reuse, mode, risk, complexity, preference } = flags;
+    let (plans, settings) = (Plans { root: machine.require_project()? }, Policies::load(machine).planning);
+    let request = Request { kind, title, from, reuse, mode, risk, complexity, preference };
+    let draft = request.draft(&settings.vocabulary, &|id| plans.get(id))?;
+    let (id, path) = request.reuse.map_or_else(|| plans.add(&draft), |id| plans.replace(id, &draft))?;
+    let (id, path) = (id.to_string(), path.to_string_lossy());
+    Ok(Report::new(format!("id:   {id}\npath: {path}"), json!({ "id": id, "path": path })).warning_of(draft.warnings))
+}
+
+/// A path, or failing that an id.
+pub(super) fn locate(file: &Path, plans: &Plans) -> Result<PathBuf> {
+    match file.to_string_lossy().parse() {
+        _ if file.exists() => Ok(files::real_path(file)),
+        Ok(id) => plans.find(&id),
+        Err(_) => Err(files::cannot("read", file)("there is no such file")),
+    }
+}
+
+pub(super) fn check(file: &Path, machine: &Machine) -> Result<Report> {
+    let plans = Plans { root: &machine.project.root };
+    let path = locate(file, &plans)?;
+    let (name, findings) = (plans.name(&path), plans.check(&path));
+    let has_failed = findings.iter().any(Finding::is_error);
+    let lines: String = findings.iter().map(|finding| format!("{finding}\n")).collect();
+    let text = format!("{lines}{name} {}", if has_failed { "fails the check" } else { "passes the check" });
+    Ok(Report::new(text, json!({ "file": name, "ok": !has_failed, "findings": findings })).failing_if(has_failed))
+}

@@ -1,0 +1,164 @@
+//! What is wrong with an artifact: its chain of ids, and a plan's tier and sections.
+
+use super::outline::{self, ALTERNATIVES, DEEP_ROLLOUT_TOPICS, ROLLOUT, UNITS};
+use super::units::{is_phase, list_items, units};
+use super::{Artifact, ArtifactId, Kind, Lookup, Progress, SKIPPED};
+use crate::markdown::{Section, sections, without_comments};
+use crate::names::named;
+use crate::pause::Mode;
+use crate::risk::RiskLevel;
+use crate::tier::Tier;
+use crate::words;
+use serde::Serialize;
+use std::fmt;
+
+named! { Severity, "a severity" { Error = "error", Warning = "warning" } }
+
+#[derive(Debug, Serialize)]
+pub struct Finding {
+    pub severity: Severity,
+    pub message: String,
+}
+
+impl Finding {
+    pub fn error(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Error, message: message.into() }
+    }
+
+    fn warning(message: impl Into<String>) -> Self {
+        Self { severity: Severity::Warning, message: message.into() }
+    }
+
+    pub fn is_error(&self) -> bool {
+        self.severity == Severity::Error
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}: {}", self.severity, self.message)
+    }
+}
+
+impl Artifact {
+    /// The errors come first.
+    pub fn check(&self, lookup: Lookup) -> Vec<Finding> {
+        let (mut findings, mut chain) = (self.check_own_fields(), Vec::new());
+        for id in self.named() {
+            match lookup(id) {
+                Ok(earlier) => chain.push(earlier),
+                Err(problem) => findings.push(Finding::error(format!("{}: {}", id.kind.key(), problem.message))),
+            }
+        }
+        findings.extend(self.kind.earlier().filter_map(|kind| self.check_link(kind, &chain)));
+        findings.extend(self.check_mode(&chain));
+        if self.kind == Kind::Plan {
+            findings.extend(self.check_tier(&chain));
+            findings.extend(self.check_sections(self.tier.unwrap_or(Tier::Fast)));
+        }
+        findings.sort_by_key(|finding| finding.severity);
+        findings
+    }
+
+    fn check_own_fields(&self) -> Vec<Finding> {
+        let (key, name) = (self.kind.key(), self.file.rsplit('/').next().unwrap_or_default());
+        let id = match (&self.id, ArtifactId::of_file(self.kind, name)) {
+            (None, _) => Some(Finding::warning(format!("{key} is missing"))),
+            (Some(id), Some(named)) if *id != named => {
+                Some(Finding::error(format!("{key} is {id}, but the file's name says {named}")))
+            }
+            _ => None,
+        };
+        let has_failed = self.progress == Some(Progress::Failed);
+        id.into_iter().chain(has_failed.then(|| Finding::error("status is failed"))).collect()
+    }
+
+    fn check_link(&self, kind: Kind, chain: &[Self]) -> Option<Finding> {
+        let (key, own) = (kind.key(), self.links.get(&kind));
+        let mut theirs = chain.iter().filter_map(|earlier| Some((earlier, earlier.links.get(&kind)?.as_ref()?)));
+        if let Some((earlier, id)) = theirs.find(|(_, id)| own.and_then(Option::as_ref) != Some(id)) {
+            return Some(Finding::error(format!("{key} must be {id}, as it is in {}", earlier.file)));
+        }
+        match own {
+            Some(Some(_)) => None,
+            None if self.named().next().is_some() => {
+                Some(Finding::error(format!("{key} is missing; write `{key}: {SKIPPED}` if there was no {kind}")))
+            }
+            _ => Some(Finding::warning(format!("it rests on no {kind}"))),
+        }
+    }
+
+    fn check_mode(&self, chain: &[Self]) -> Option<Finding> {
+        let Some(mode) = self.mode else { return Some(Finding::warning(Mode::ASSUMED)) };
+        let (earlier, before) = chain.iter().rev().find_map(|it| Some((it, it.mode.filter(|it| *it != mode)?)))?;
+        Some(Finding::warning(format!("interactionMode has changed to {mode} from {before} in {}", earlier.file)))
+    }
+
+    fn check_tier(&self, chain: &[Self]) -> Vec<Finding> {
+        let Some(tier) = self.tier else {
+            return vec![Finding::error("tier is missing; `interlock plan tier` gives it")];
+        };
+        let mut findings = Vec::new();
+        // A plan can't talk its own risk down.
+        let assessed = super::draft::assessor(chain).into_iter().chain([self]).filter_map(|it| Some((it.risk?, it)));
+        match assessed.max_by_key(|(risk, _)| *risk) {
+            Some((risk, source)) if tier < Tier::floor(risk) => findings.push(Finding::error(format!(
+                "tier {tier} is below the risk floor: {risk} risk, as {} says, needs at least {}",
+                source.file,
+                Tier::floor(risk)
+            ))),
+            Some(_) => {}
+            None => {
+                findings.push(Finding::warning(format!("no risk_level is given, so {} is assumed", RiskLevel::Medium)))
+            }
+        }
+        let lacks_complexity = tier == Tier::Deep && self.complexity.is_none();
+        findings.extend(lacks_complexity.then(|| Finding::error("complexity is missing, which a deep plan states")));
+        findings
+    }
+
+    fn check_sections(&self, tier: Tier) -> Vec<Finding> {
+        let body = without_comments(&self.body);
+        let sections = sections(&body);
+        let check = |(part, _): (&outline::Part, _)| {
+            let heading = part.heading;
+            let Some(section) = part.find(&sections) else {
+                return Some(Finding::error(format!("the section `{heading}` is missing, which a {tier} plan needs")));
+            };
+            let place = format!("line {}: the section `{heading}`", self.body_line + section.heading.line + 1);
+            match section.content.trim() {
+                "" if self.progress == Some(Progress::Complete) => {
+                    Some(Finding::error(format!("{place} is empty, though the status is complete")))
+                }
+                "" => Some(Finding::warning(format!("{place} is empty"))),
+                _ => shortfall(heading, section, tier).map(|lack| Finding::warning(format!("{place} {lack}"))),
+            }
+        };
+        outline::parts(tier).filter_map(check).collect()
+    }
+}
+
+/// Counting in prose is a guess, so these only warn.
+fn shortfall(heading: &str, section: &Section, tier: Tier) -> Option<String> {
+    let text = section.content;
+    match tier {
+        Tier::Fast if heading == UNITS.heading => {
+            let count = units(text).len();
+            (!(1..=3).contains(&count)).then(|| format!("has {count} units, and a fast plan has 1 to 3"))
+        }
+        _ if heading == UNITS.heading => (sections(text).iter().filter(|it| is_phase(it)).count() < 2)
+            .then(|| format!("has fewer than the 2 phases of a {tier} plan")),
+        Tier::Deep if heading == ALTERNATIVES.heading => {
+            // A table's first two lines are its head.
+            let rows = text.lines().filter(|line| line.trim_start().starts_with('|')).count().saturating_sub(2);
+            (rows.max(sections(text).len()).max(list_items(text).count()) < 2)
+                .then(|| "compares fewer than the 2 alternatives of a deep plan".into())
+        }
+        Tier::Deep if heading == ROLLOUT.heading => {
+            let text = words::split(text).join(" ");
+            let lacking: Vec<&str> = DEEP_ROLLOUT_TOPICS.into_iter().filter(|topic| !text.contains(topic)).collect();
+            (!lacking.is_empty()).then(|| format!("says nothing of: {}", lacking.join(", ")))
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,115 @@
+//! The sections of a plan, by tier. The templates and the check both come from this table.
+
+use crate::markdown::Section;
+use crate::tier::Tier;
+use crate::words;
+
+pub(super) struct Part {
+    pub heading: &'static str,
+    /// Shorter headings that count too.
+    also: &'static [&'static str],
+    /// What to write there, from which tier on. The first tier is the least that needs the section.
+    prompts: &'static [(Tier, &'static str)],
+}
+
+pub(super) const UNITS: Part = Part {
+    heading: "Implementation Units",
+    also: &["Units"],
+    prompts: &[
+        (Tier::Fast, "One to three, each a `### Unit 1: TITLE` with its files and how to tell that it works."),
+        (
+            Tier::Standard,
+            "Two or more `### Phase 1: TITLE`. Under each, `#### Unit 1: TITLE` with its files and how to tell that it works.",
+        ),
+    ],
+};
+
+pub(super) const ALTERNATIVES: Part = Part {
+    heading: "Alternative Approaches Considered",
+    also: &["Alternative Approaches", "Alternatives Considered", "Alternatives"],
+    prompts: &[
+        (Tier::Standard, "At least one other way, and why it lost."),
+        (Tier::Deep, "At least two other ways, in a table beside the chosen one."),
+    ],
+};
+
+pub(super) const ROLLOUT: Part = Part {
+    heading: "Operational / Rollout Notes",
+    also: &["Operational Notes", "Rollout Notes"],
+    prompts: &[
+        (Tier::Standard, "How it ships, and how it is taken back."),
+        (
+            Tier::Deep,
+            "A line each for feature flags, monitoring, data migration, rollback and the performance baseline.",
+        ),
+    ],
+};
+
+pub(super) const DEEP_ROLLOUT_TOPICS: [&str; 5] =
+    ["feature flag", "monitoring", "data migration", "rollback", "performance baseline"];
+
+const PARTS: [Part; 9] = [
+    Part { heading: "Overview", also: &[], prompts: &[(Tier::Fast, "What changes and why, in a sentence or two.")] },
+    Part {
+        heading: "High-Level Technical Design",
+        also: &["High-Level Design"],
+        prompts: &[(Tier::Fast, "A Mermaid diagram, pseudo-code or a map of the data's flow.")],
+    },
+    Part {
+        heading: "Cross-System Integration Map",
+        also: &["Integration Map"],
+        prompts: &[(Tier::Deep, "A sequence or data-flow diagram of every system that takes part.")],
+    },
+    UNITS,
+    ALTERNATIVES,
+    Part {
+        heading: "Risk Analysis & Mitigation",
+        also: &["Risk Analysis", "Risks"],
+        prompts: &[
+            (Tier::Fast, "A table of one or two rows: risk, mitigation."),
+            (Tier::Standard, "A table of every risk: risk, likelihood, mitigation."),
+            (Tier::Deep, "A table of every risk: risk, likelihood, impact, mitigation."),
+        ],
+    },
+    ROLLOUT,
+    Part {
+        heading: "Related Learnings",
+        also: &[],
+        prompts: &[(Tier::Fast, "Those of the scope, and what each changes here; or None.")],
+    },
+    Part {
+        heading: "Learning Gaps",
+        also: &[],
+        prompts: &[(Tier::Standard, "Those that research left open, and what will be done about each; or None.")],
+    },
+];
+
+/// Each with its prompt.
+pub(super) fn parts(tier: Tier) -> impl Iterator<Item = (&'static Part, &'static str)> {
+    PARTS.iter().filter_map(move |part| Some((part, part.prompts.iter().rfind(|(from, _)| *from <= tier)?.1)))
+}
+
+pub fn required_sections(tier: Tier) -> Vec<&'static str> {
+    parts(tier).map(|(part, _)| part.heading).collect()
+}
+
+impl Part {
+    /// Among the outermost of a plan's sections, since a unit may have a heading `Risks` of its own.
+    pub fn find<'s, 't>(&self, sections: &'s [Section<'t>]) -> Option<&'s Section<'t>> {
+        let known = sections.iter().filter(|section| PARTS.iter().any(|part| part.is(section)));
+        // A title may happen to be a section's name.
+        let level = known.map(|section| section.heading.level).min()?.max(2);
+        sections.iter().filter(|it| it.heading.level <= level && self.is(it)).min_by_key(|it| it.heading.level == 1)
+    }
+
+    /// Letter case, punctuation, a number before and a remark in brackets after change nothing.
+    fn is(&self, section: &Section) -> bool {
+        let gist = |heading: &str| {
+            let mut words = words::split(heading.split('(').next().unwrap_or(heading));
+            words.retain(|word| word != "and" && word.parse::<u32>().is_err());
+            words
+        };
+        let given = gist(section.heading.title);
+        [self.heading].iter().chain(self.also).any(|name| gist(name) == given)
+    }
+}

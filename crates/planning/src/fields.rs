@@ -1,0 +1,43 @@
+//! Fields that people write by hand, where `blocked_by` means `blocked-by` and `a, b` means `[a, b]`.
+
+use crate::names::is_same;
+use model::Problem;
+use serde_json::Value;
+use shape::{Object, Shape};
+use std::str::FromStr;
+
+/// The first of `names` that has a value.
+pub(crate) fn find<'a>(object: &Object<'a>, names: &[&str]) -> Option<Shape<'a>> {
+    let mut keys = names.iter().flat_map(|name| object.fields.keys().filter(|key| is_same(key, name)));
+    keys.find_map(|key| {
+        object.optional(key).filter(|field| field.value.as_str().is_none_or(|it| !it.trim().is_empty()))
+    })
+}
+
+/// Text, or what YAML took for a number or a boolean.
+pub(crate) fn text(field: Shape) -> Option<String> {
+    if field.value.is_boolean() { Some(field.value.to_string()) } else { field.id() }
+}
+
+pub(crate) fn parsed<T: FromStr<Err = Problem>>(field: Shape) -> Option<T> {
+    text(field.clone())?.parse().map_or_else(|problem: Problem| field.reject(problem.message), Some)
+}
+
+/// None if the field is absent, or after noting what is wrong with it.
+pub(crate) fn optional<T: FromStr<Err = Problem>>(object: &Object, names: &[&str]) -> Option<T> {
+    find(object, names).and_then(parsed)
+}
+
+/// A list, or its items with commas between them.
+pub(crate) fn texts(field: Shape) -> Option<Vec<String>> {
+    match field.value {
+        Value::Array(_) => field.list(text),
+        _ => Some(text(field)?.split(',').map(str::trim).filter(|item| !item.is_empty()).map(Into::into).collect()),
+    }
+}
+
+/// How the file spells a key, so that an edit adds no second one.
+pub(crate) fn spelling<'a>(fields: Option<&'a Value>, name: &'a str) -> &'a str {
+    let mut keys = fields.and_then(Value::as_object).into_iter().flat_map(|fields| fields.keys());
+    keys.find(|key| is_same(key, name)).map_or(name, String::as_str)
+}

@@ -1,0 +1,12 @@
+//! What earlier work taught, and which of it bears on a task.
+
+mod entry;
+mod index;
+mod search;
+
+pub use entry::{Applicability, Learning};
+pub use index::Index;
+pub use search::{Gap, Related, Relevance, Search};
+
+/// From the project's root.
+pub const INDEX: &str = "docs/learn/index.md";

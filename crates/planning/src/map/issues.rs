@@ -1,0 +1,95 @@
+//! A map that is kept as GitHub issues, from `gh issue list --json`.
+
+use super::node::FRONT_MATTER;
+use super::{Kind, Map, Mode, Node, NodeId, Status};
+use crate::fields::{self, find};
+use crate::names::is_same;
+use front_matter::Page;
+use model::markdown::prose;
+use model::{Problem, Result};
+use serde_json::{Value, json};
+use shape::{Document, Object, Shape};
+
+const COMMAND: &str =
+    "`gh issue list --state all --limit 1000 --json number,title,body,state,stateReason,labels,assignees`";
+
+impl Map {
+    pub fn of_issues(json: &str) -> Result<Self> {
+        let document = Document { name: "the list of issues", example: COMMAND };
+        let nodes = document.parse(json, |issues| issues.list(|issue| node(&issue.object()?)))?;
+        Self::new(nodes).map_err(|problem| match problem.help {
+            Some(_) => problem,
+            None => problem.help(format!("list all of the map's issues, as {COMMAND} does")),
+        })
+    }
+}
+
+fn node(issue: &Object) -> Option<Node> {
+    let (number, title) =
+        (issue.required("number").and_then(Shape::count), issue.required("title").and_then(Shape::text));
+    let is_closed = issue.required("state").and_then(|state| state.choice(&[("open", false), ("closed", true)]));
+    let body = issue.optional("body").and_then(Shape::text).unwrap_or_default();
+    let (id, place) = (NodeId(number?), format!("issue #{}", number?));
+    let read = fields(issue, &body)
+        .and_then(|fields| FRONT_MATTER.check(&fields, |fields| Some(Node::read(id, &place, &fields.object()?, ""))));
+    let node = read.map_or_else(|problem| issue.shape.reject(format!("{place}: {}", problem.message)), Some)?;
+
+    let is_dropped = find(issue, &["stateReason"]).and_then(fields::text).is_some_and(|it| is_same(&it, "not planned"));
+    let status = match (is_closed?, node.status) {
+        (true, status) if is_dropped || status == Status::OutOfScope => Status::OutOfScope,
+        (true, _) => Status::Resolved,
+        (false, Status::Open) if !items(issue, "assignees").is_empty() => Status::Claimed,
+        (false, status) => status,
+    };
+    Some(Node { title: title?, status, is_issue: true, ..node })
+}
+
+/// The body's front matter. What that leaves out comes from GitHub's own links, lines of the body, and labels.
+fn fields(issue: &Object, body: &str) -> Result<Value, Problem> {
+    let body = without_number_signs(body);
+    let page = Page::parse(&body)?;
+    let mut fields = page.fields.as_ref().and_then(Value::as_object).cloned().unwrap_or_default();
+    let mut offer = |key: &str, value: Value| {
+        if !fields.iter().any(|(known, value)| is_same(known, key) && !value.is_null()) {
+            fields.insert(key.into(), value);
+        }
+    };
+    for (key, native) in [("answers", "parent"), ("blocked-by", "blockedBy")] {
+        let linked = items(issue, native).into_iter().filter_map(|other| other.get("number")?.as_u64());
+        let lines = prose(page.body).filter_map(|(_, line)| ids_after(key, line)).flatten();
+        let mut ids: Vec<u64> = linked.chain(lines.map(|id| id.0)).collect();
+        ids.dedup();
+        offer(key, json!(ids));
+    }
+    for label in items(issue, "labels").into_iter().filter_map(|label| label.get("name").unwrap_or(label).as_str()) {
+        let name = label.rsplit([':', '/']).next().unwrap_or(label);
+        let keys = [
+            ("status", name.parse::<Status>().is_ok()),
+            ("mode", name.parse::<Mode>().is_ok()),
+            ("kind", name.parse::<Kind>().is_ok()),
+        ];
+        keys.into_iter().filter(|(_, fits)| *fits).for_each(|(key, _)| offer(key, name.into()));
+    }
+    Ok(fields.into())
+}
+
+/// A list, a connection with `nodes`, or a single object.
+fn items<'a>(issue: &Object<'a>, name: &str) -> Vec<&'a Value> {
+    let Some(value) = issue.optional(name).map(|field| field.value) else { return Vec::new() };
+    value.get("nodes").unwrap_or(value).as_array().map_or(vec![value], |items| items.iter().collect())
+}
+
+/// For a line such as `Blocked by: #2, #3`.
+fn ids_after(key: &str, line: &str) -> Option<Vec<NodeId>> {
+    let (name, ids) = line.split_at(line.find(|it: char| it.is_ascii_digit())?);
+    is_same(&name.replace([':', '*'], ""), key).then(|| NodeId::list(ids.trim_end().trim_end_matches('.')).ok())?
+}
+
+/// To YAML, `answers: #1` is a comment.
+fn without_number_signs(body: &str) -> String {
+    let mut pieces = body.split('#');
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |text, piece| {
+        text + if piece.starts_with(|it: char| it.is_ascii_digit()) { "" } else { "#" } + piece
+    })
+}

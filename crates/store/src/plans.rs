@@ -1,0 +1,72 @@
+//! `docs/plans`
+
+use model::{Problem, Result};
+use planning::artifact::{Artifact, ArtifactId, Draft, Finding, Kind};
+use std::path::{Path, PathBuf};
+use system::{Lock, files};
+
+pub struct Plans<'a> {
+    /// Of the checkout.
+    pub root: &'a Path,
+}
+
+impl Plans<'_> {
+    fn list(&self, kind: Kind) -> Result<Vec<(ArtifactId, PathBuf)>> {
+        let with_id = |path: PathBuf| Some((ArtifactId::of_file(kind, &path.file_name()?.to_string_lossy())?, path));
+        Ok(files::list(&self.root.join(kind.folder()))?.into_iter().filter_map(with_id).collect())
+    }
+
+    pub fn find(&self, id: &ArtifactId) -> Result<PathBuf> {
+        let mut paths: Vec<PathBuf> =
+            self.list(id.kind)?.into_iter().filter(|(found, _)| found == id).map(|(_, path)| path).collect();
+        paths.sort();
+        match paths.as_slice() {
+            [] => Err(Problem::new(format!("there is no {} {id} in {}", id.kind, id.kind.folder()))),
+            [path] => Ok(path.clone()),
+            [one, other, ..] => {
+                Err(Problem::new(format!("{} and {} have the same id", self.name(one), self.name(other)))
+                    .help("give one a new number, in its name and its front matter"))
+            }
+        }
+    }
+
+    pub fn name(&self, path: &Path) -> String {
+        path.strip_prefix(self.root).unwrap_or(path).display().to_string()
+    }
+
+    pub fn get(&self, id: &ArtifactId) -> Result<Artifact> {
+        self.read(&self.find(id)?)
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Artifact> {
+        let text = files::read(path)?.ok_or_else(|| files::cannot("read", path)("there is no such file"))?;
+        let is_home = |kind: &&Kind| path.parent().is_some_and(|folder| folder.ends_with(kind.folder()));
+        Artifact::parse(&self.name(path), &text, *Kind::ALL.iter().find(is_home).unwrap_or(&Kind::Plan))
+    }
+
+    /// A file that can't be read is a finding too.
+    pub fn check(&self, path: &Path) -> Vec<Finding> {
+        self.read(path)
+            .map_or_else(|problem| vec![Finding::error(problem.message)], |artifact| artifact.check(&|id| self.get(id)))
+    }
+
+    pub fn add(&self, draft: &Draft) -> Result<(ArtifactId, PathBuf)> {
+        let folder = self.root.join(draft.kind.folder());
+        let _lock = lock_folder(&folder)?;
+        let id = ArtifactId::next(draft.kind, system::now(), self.list(draft.kind)?.into_iter().map(|(id, _)| id));
+        let path = folder.join(id.file_name(&draft.title));
+        files::write(&path, &draft.text(&id)).map(|()| (id, path))
+    }
+
+    /// The file keeps its name, so that links to it hold.
+    pub fn replace(&self, id: ArtifactId, draft: &Draft) -> Result<(ArtifactId, PathBuf)> {
+        let path = self.find(&id)?;
+        files::write(&path, &draft.text(&id)).map(|()| (id, path))
+    }
+}
+
+/// Makes the folder if needed.
+pub(crate) fn lock_folder(folder: &Path) -> Result<Lock> {
+    std::fs::create_dir_all(folder).map_err(files::cannot("create", folder))?;
+    Lock::wait_for(folder)
+}
