@@ -70,6 +70,7 @@ fn a_broken_map_names_its_file() {
         ("answers: 7\nblocked-by: 1, 8", &["`answers` names 007", "`blocked-by` names 008"]),
         ("status: open", &["only the root", "001-root.md"]),
         ("answers: one\nstatus: done", &["answers: `one`", "status: `done`"]),
+        ("answers: 1\0\nstatus: resolved", &["line 2 is not valid YAML"]),
         ("answers: 1\nmode: a: b", &["line 3 is not valid YAML"]),
     ] {
         let scratch = written(&format!("---\n{fields}\n---\n# Second\n"));

@@ -70,6 +70,13 @@ fn a_round_is_one_input_for_the_tool_with_the_recommendation_first() {
 }
 
 #[test]
+fn a_nodes_file_may_be_plain_markdown() {
+    let scratch = rooted();
+    scratch.interlock_with("node create --map m --title Which? --answers 1", "[Notes](a.md) say little").succeeded();
+    assert_contains(&node(&scratch, "round").stdout, &["1. Which? (node 002)\n\n[Notes](a.md) say little"]);
+}
+
+#[test]
 fn a_round_that_no_dialog_holds_is_inline_as_a_whole() {
     let usual = json!({ "options": ["x", "y|z"], "recommended": "y|z", "reason": "Short" });
     for (count, last, policy, why) in [

@@ -38,7 +38,9 @@ impl Content {
             let body = fields.optional("body").and_then(Shape::text).unwrap_or(rest.into());
             Some(Self { body: body.trim().replace("\r\n", "\n"), question: Question::read(&fields) })
         };
-        if without_bom(text).trim_start().starts_with(['{', '[']) {
+        // Markdown may start with a link.
+        let start = without_bom(text).trim_start();
+        if start.starts_with('{') || serde_json::from_str::<Vec<serde_json::Value>>(start).is_ok() {
             return document.parse(text, |fields| read(fields, ""));
         }
         let page = Page::parse(text).map_err(crate::within(document.name))?;
