@@ -1,5 +1,6 @@
 //! Reads SQL by tokens, so that a word in a string, a comment or a name is never a statement.
 
+use crate::marks;
 use crate::table::pattern::listed;
 
 const LOSES_DATA: &str = "DROP TRUNCATE DELETE UPDATE ALTER GRANT REVOKE RENAME REPLACE MERGE REASSIGN PURGE SHUTDOWN";
@@ -24,6 +25,30 @@ pub(crate) fn plainly_loses_data(text: &str) -> bool {
             _ => has("ON") || has("INTO") || has("FROM") || has("SET"),
         }
     })
+}
+
+/// Whether the text only asks. Any function but the common ones may write, as `setval` and `writefile` do.
+pub(crate) fn only_queries(text: &str) -> bool {
+    const CHANGING: &str = "INTO INSERT UPDATE DELETE MERGE CREATE";
+    const BEFORE_BRACKET: &str = "( SELECT FROM JOIN ON USING WHERE AND OR NOT IN AS BY ANY ALL EXISTS OVER FILTER UNION HAVING \
+        EXPLAIN WHEN THEN ELSE COUNT SUM MIN MAX AVG ROUND ABS LENGTH LOWER UPPER TRIM SUBSTR SUBSTRING CONCAT COALESCE NULLIF \
+        IFNULL CAST NOW DATE DATETIME DATE_TRUNC EXTRACT STRFTIME VERSION ROW_NUMBER RANK *_AGG GROUP_CONCAT JSON_EXTRACT *_SIZE \
+        PG_SIZE_PRETTY";
+    const DESCRIBING: &str = r"\d* \l \l+ \x .schema .tables .indexes .databases .headers .mode .dump";
+    let is_query = |statement: &Vec<String>| {
+        statement.first().is_none_or(|verb| listed("SELECT SHOW EXPLAIN DESCRIBE WITH", verb))
+            && !statement.iter().any(|word| listed(CHANGING, word))
+            && statement.array_windows().all(|[name, next]| next != "(" || listed(BEFORE_BRACKET, name))
+    };
+    let is_meta = |word: &&str| word.contains('\\') || word.starts_with('.');
+    // psql runs what stands between backticks in its own commands.
+    marks::is_known(text)
+        && !(text.contains('`') && text.contains('\\'))
+        && text
+            .split([' ', '\t', '\n', ';'])
+            .filter(is_meta)
+            .all(|word| listed(DESCRIBING, word) && word.rfind('\\').unwrap_or(0) == 0)
+        && statements(text).iter().all(is_query)
 }
 
 fn is_lossy(statement: &[String]) -> bool {

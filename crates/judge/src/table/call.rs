@@ -186,12 +186,20 @@ impl<'a, 'w> Call<'a, 'w> {
 
     /// Judges another program in this one's place, as the same part.
     pub fn hand_over(&mut self, words: &[String]) {
+        // The name is a script's or a package's, which may only look like one in the tables.
+        self.distrust();
+        self.continue_as(words);
+    }
+
+    /// Like [`hand_over`](Self::hand_over), for a part of this same program that has a row of its own.
+    pub fn continue_as(&mut self, words: &[String]) {
         self.reads_only();
         self.output = self.walker.run_program(words, &self.scope, self.input);
     }
 
     /// Runs shell text on another machine, and prints what it prints.
     pub fn run_text_on(&mut self, host: Host, text: &str) {
+        self.distrust();
         self.reads_only();
         self.output = self.walker.child_shell(text, &[], &self.scope.on(host), self.input);
     }

@@ -2,6 +2,7 @@
 
 use super::args::{Args, Flag, Operand};
 use super::pattern::listed;
+use super::trust::is_installed;
 use super::{Call, Rule, Tool, Wrap};
 use crate::marks::{self, UNKNOWN};
 use crate::paths::Zone;
@@ -27,6 +28,9 @@ impl Walker<'_> {
         self.set_words(program, words);
         if marks::is_download(name) {
             self.report(&shells::RUNS_DOWNLOAD, None, &scope);
+        }
+        if !is_installed(name, program) {
+            self.distrust();
         }
         tools::guard::check_program(self, name, &scope);
 
@@ -57,6 +61,9 @@ impl Call<'_, '_> {
         }
         if self.scope.host == Host::Ssh && self.category > Category::Simulation {
             self.walker.report(&remote_shells::CHANGES_FAR_MACHINE, Some(self.program), &self.scope);
+        }
+        if self.category == Category::ReadOnly {
+            self.check_surroundings();
         }
         self.note_witnesses(tool);
         let part = self.walker.part();
@@ -91,10 +98,27 @@ impl Call<'_, '_> {
     }
 
     fn judge_by(&mut self, tool: &'static Tool) {
-        if self.asks_for_help(tool) {
+        if matches!(self.words, [word] if listed(tool.version, word)) {
             return self.reads_only();
         }
+        if self.asks_for_help(tool) {
+            self.check_help(tool);
+            return self.reads_only();
+        }
+        self.judge_work(tool);
+        if self.category != Category::Simulation {
+            self.apply_changing_flags(tool);
+        }
+        if self.category == Category::ReadOnly {
+            self.check_reading(tool);
+        }
+    }
+
+    fn judge_work(&mut self, tool: &'static Tool) {
         self.enter_folders(tool);
+        if self.has(tool.read_flags) {
+            return self.reads_only();
+        }
         if self.has(tool.dry_run) || self.is(tool.simulates) {
             self.category = Category::Simulation;
             return;
@@ -159,6 +183,12 @@ impl Call<'_, '_> {
     fn unwrap(mut self, tool: &'static Tool, wrap: &Wrap, start: usize) -> String {
         let (own_words, command) = self.words.split_at_checked(start).unwrap_or((self.words, &[]));
         self.args = Args::parse(tool, own_words);
+        // In `nice $CMD ls`, the command may be the word that was passed over.
+        let has_guessed_start = wrap.own_operands == 0 && self.args.operands.iter().any(|operand| operand.may_be_value);
+        if !wrap.is_plain || has_guessed_start || tool.unsure.is_some_and(|unsure| unsure(&self)) {
+            self.distrust();
+        }
+        self.check_surroundings();
         if self.has(wrap.unless) || self.has(tool.dry_run) || self.asks_for_help(tool) {
             return UNKNOWN.into();
         }

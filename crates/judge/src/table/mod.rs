@@ -6,6 +6,7 @@ mod dispatch;
 pub(crate) mod pattern;
 mod rule;
 mod tool;
+mod trust;
 
 pub(crate) use args::{Args, Flag, Operand};
 pub(crate) use call::Call;

@@ -27,10 +27,22 @@ pub(crate) struct Tool {
     pub folder: &'static str,
     /// Flags that only print help.
     pub help: &'static str,
+    /// Words that, alone, only print the version.
+    pub version: &'static str,
+    /// A verb pattern for the verbs that answer a help flag themselves, and don't pass it on to a script.
+    pub explains: &'static str,
     /// Flags that make every rule's call a dry run.
     pub dry_run: &'static str,
     /// A verb pattern for calls that change nothing. `..` means every call.
     pub reads: &'static str,
+    /// Flags with which it only lists, whatever the operands.
+    pub read_flags: &'static str,
+    /// Flags whose value is a file that it writes.
+    pub writes: &'static str,
+    /// Flags with which a reading call changes or runs something after all.
+    pub acts: &'static str,
+    /// Whether a call that seems to read can't be [vouched for](super::trust).
+    pub unsure: Option<fn(&Call) -> bool>,
     /// A verb pattern for plans and diffs.
     pub simulates: &'static str,
     pub wraps: &'static [Wrap],
@@ -68,6 +80,8 @@ pub(crate) struct Wrap {
     /// Flags with which nothing is run.
     pub unless: &'static str,
     pub host: Host,
+    /// Whether it does nothing but run the command. Others install packages, start containers or keep logs.
+    pub is_plain: bool,
     /// For a new container, whose own program may take the remaining words.
     pub starts: Option<Start>,
 }
@@ -86,8 +100,14 @@ impl Tool {
         lists_targets: false,
         folder: "",
         help: "--help -h --version",
+        version: "--version",
+        explains: "",
         dry_run: "",
         reads: "",
+        read_flags: "",
+        writes: "",
+        acts: "",
+        unsure: None,
         simulates: "",
         wraps: &[],
         rules: &[],
@@ -100,7 +120,10 @@ impl Tool {
     pub const UTILITY: Self = Self { help: "--help --version", ..Self::CLI };
 
     /// A program that only runs the command in its operands.
-    pub const WRAPPER: Self = Self { wraps: &[Wrap::COMMAND], reads: "..", ..Self::UTILITY };
+    pub const WRAPPER: Self = Self { wraps: &[Wrap::COMMAND], reads: "..", unsure: Self::ALWAYS, ..Self::UTILITY };
+
+    /// For `unsure`, where even the reading verbs run the project's own code.
+    pub const ALWAYS: Option<fn(&Call) -> bool> = Some(|_| true);
 }
 
 impl Wrap {
@@ -112,8 +135,11 @@ impl Wrap {
         text_flags: "",
         unless: "",
         host: Host::Local,
+        is_plain: false,
         starts: None,
     };
+
+    pub const PLAIN: Self = Self { is_plain: true, ..Self::COMMAND };
 
     pub const fn verb(verbs: &'static str) -> Self {
         Self { verbs, ..Self::COMMAND }
@@ -122,6 +148,10 @@ impl Wrap {
     /// `doppler run -c prod -- COMMAND`
     pub const fn dashed(verbs: &'static str) -> Self {
         Self { verbs, after_dashes: true, ..Self::COMMAND }
+    }
+
+    pub const fn plain(self) -> Self {
+        Self { is_plain: true, ..self }
     }
 
     /// `docker exec CONTAINER COMMAND`

@@ -34,6 +34,7 @@ pub(super) const FAMILY: Family = Family {
     name: "aws",
     tools: &[Tool {
         names: "aws",
+        unsure: Some(does_more_than_look),
         values: "--profile --region --output --query --endpoint-url --color --ca-bundle --cli-read-timeout \
                  --cli-connect-timeout --cli-binary-format --sql --statement --query-string --command",
         verb_values: &[(
@@ -127,6 +128,13 @@ fn prints_secret(call: &Call) -> bool {
     (call.is(printing) || (call.is("ssm get-parameter*") && call.has("--with-decryption")))
         && call.value("--query").is_none_or(selects_secret)
         && !asks_for_help(call)
+}
+
+/// Some harmless operations still take messages off a queue, make keys, or save to the file in their last operand.
+fn does_more_than_look(call: &Call) -> bool {
+    let saves =
+        call.args.operands.iter().skip(2).any(|operand| !operand.may_be_value) && !call.is("s3 ls, logs tail, * wait");
+    saves || call.is("* receive-message|generate-*|download-*|get-object|get-object-torrent|select-object-content")
 }
 
 fn effects(call: &mut Call) {

@@ -65,11 +65,13 @@ pub(super) const FAMILY: Family = Family {
                 // In `compose exec db psql -h db`, it is no call for help.
                 ("compose", "-h"),
             ],
+            version: "--version -v",
+            explains: "build|run|exec|pull|push|compose|volume|network|image|container|system",
             dry_run: "--dry-run --print",
             reads: "ps|images|logs|inspect|stats|top|version|info|port|diff|history|events|search, \
                     container|image|volume|network|service|stack|node|context|system ls|list|ps|inspect|logs|df|info",
             wraps: &[
-                Wrap::container("exec, container exec"),
+                Wrap::container("exec, container exec").plain(),
                 Wrap { starts: Some(images::start), ..Wrap::container("run, container run") },
             ],
             rules: &[
@@ -96,7 +98,12 @@ pub(super) const FAMILY: Family = Family {
             verb_values: &[("run exec", RUN_LETTERS), ("run exec", RUN_VALUES), ("down", "-t --timeout --rmi")],
             dry_run: "--dry-run",
             reads: "ps|ls|logs|top|images|config|version|port|events|stats",
-            wraps: &[Wrap::container("exec"), Wrap { starts: Some(images::start_service), ..Wrap::container("run") }],
+            writes: "-o --output",
+            acts: "--lock-image-digests",
+            wraps: &[
+                Wrap::container("exec").plain(),
+                Wrap { starts: Some(images::start_service), ..Wrap::container("run") },
+            ],
             rules: &[
                 Rule {
                     verbs: "down|rm",
@@ -131,7 +138,7 @@ pub(super) const FAMILY: Family = Family {
 /// `docker compose` has flags of its own, so it is judged by the row of `docker-compose`.
 fn compose(call: &mut Call) {
     if call.operand(0) == Some("compose") {
-        call.hand_over(&[&["docker-compose".to_owned()], call.words_from(0).get(1..).unwrap_or_default()].concat());
+        call.continue_as(&[&["docker-compose".to_owned()], call.words_from(0).get(1..).unwrap_or_default()].concat());
     }
 }
 

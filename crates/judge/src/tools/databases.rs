@@ -64,7 +64,12 @@ const MONGO_VALUES: &str =
 /// The flags that carry statements, in any of the SQL clients.
 const STATEMENTS: &str = "--command --execute --query";
 
-const CLIENT: Tool = Tool { help: "--help --version", is_local: Some(is_test_database), ..Tool::CLI };
+const CLIENT: Tool = Tool {
+    help: "--help --version",
+    is_local: Some(is_test_database),
+    unsure: Some(|call| call.has("-o -L -i -init --output --log-file --tee --pager --init-command --queries-file")),
+    ..Tool::CLI
+};
 
 pub(super) const FAMILY: Family = Family {
     name: "database",
@@ -171,6 +176,19 @@ pub(super) const FAMILY: Family = Family {
                 passes: &["redis-cli GET del", "redis-cli --scan --pattern 'del*'", "redis-cli config get maxmemory"],
                 ..DATABASE
             }],
+            unsure: Some(|call| {
+                let changes = |command: &String| {
+                    let mut words = command.split_whitespace();
+                    match words.next().unwrap_or_default() {
+                        "config" | "client" | "memory" | "slowlog" => {
+                            !listed("get list info usage stats len", words.next().unwrap_or_default())
+                        }
+                        verb => listed("setrange *forget", verb),
+                    }
+                };
+                call.has("--eval --rdb --functions-rdb --pipe --cluster --lru-test")
+                    || redis_commands(call).iter().any(changes)
+            }),
             effects: Some(|call| reads_unless(call, !redis_commands(call).iter().all(|command| redis_reads(command)))),
             ..Tool::UTILITY
         },
@@ -199,6 +217,9 @@ fn judge_statements(call: &mut Call, statements: &[String], is_disposable: bool)
             call.report(&LOSES_DATA, None);
         }
     } else {
+        if !statements.iter().all(|text| sql::only_queries(text)) {
+            call.distrust();
+        }
         let queries = |text: &String| {
             text.split_whitespace()
                 .next()

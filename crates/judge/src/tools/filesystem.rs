@@ -36,11 +36,20 @@ pub(super) const FAMILY: Family = Family {
             false => copy(call, Action::Read, false),
         }),
         utility("dd", "", dd),
-        utility("tar gtar bsdtar", "-f -C --file --directory --exclude", tar),
-        utility("unzip", "-d -x", |call| match call.has("-l -t -p -v -Z") {
-            true => call.reads_only(),
-            false => unpack_into(call, "-d"),
-        }),
+        Tool { unsure: Some(tar_does_more), ..utility("tar gtar bsdtar", "-f -C --file --directory --exclude", tar) },
+        Tool {
+            acts: "-T",
+            ..utility("unzip", "-d -x", |call| match call.has("-l -t -p -v -Z") {
+                true => call.reads_only(),
+                false => unpack_into(call, "-d"),
+            })
+        },
+        Tool {
+            names: "gzip gunzip bzip2 bunzip2 xz unxz",
+            values: "-S --suffix",
+            read_flags: "-c -l -t --stdout --list --test",
+            ..Tool::CLI
+        },
         Tool {
             folder: "-d --directory",
             dry_run: "--dry-run",
@@ -127,6 +136,14 @@ fn tar(call: &mut Call) {
     } else {
         call.reads_only();
     }
+}
+
+/// tar also appends, deletes, and starts programs of the caller's choice.
+fn tar_does_more(call: &Call) -> bool {
+    const LOOKING: &str = "-t -x -O -v -f -z -j -J -a -C --list --extract --to-stdout --verbose --file --gzip --bzip2 --xz \
+        --zstd --directory --exclude --wildcards --strip-components";
+    let old_style = call.words.first().filter(|word| !word.starts_with('-'));
+    !call.has_only(LOOKING) || old_style.is_some_and(|letters| !letters.chars().all(|it| "txOvfzjJa".contains(it)))
 }
 
 fn unpack_into(call: &mut Call, flags: &str) {

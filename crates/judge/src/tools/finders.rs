@@ -23,6 +23,7 @@ pub(super) const FAMILY: Family = Family {
 };
 
 const RUNS: &str = "-exec -execdir -ok -okdir";
+const FD_RUNS: &str = "-x -X --exec --exec-batch";
 /// Words that leave everything in the folder found. Any other test narrows it.
 const UNSELECTIVE: &str = "-type -mindepth -maxdepth -depth -xdev -mount -print -print0 -delete -prune -follow";
 
@@ -47,6 +48,9 @@ fn find(call: &mut Call) {
         roots.iter().flat_map(|root| names.iter().map(move |name| format!("{root}/**/{name}"))).collect();
     if tests.contains(&"-delete") {
         found.iter().for_each(|pattern| call.change(Action::Delete, pattern, true));
+    }
+    for [_, file] in tests.array_windows().filter(|[action, _]| listed("-fprint* -fls", action)) {
+        call.write(file);
     }
     act_on(call, &found, &commands);
 }
@@ -75,10 +79,15 @@ fn found_names(tests: &[&str]) -> Vec<String> {
 }
 
 fn fd(call: &mut Call) {
-    let mut halves = call.words.splitn(2, |word| listed("-x -X --exec --exec-batch", word));
+    let mut halves = call.words.splitn(2, |word| listed(FD_RUNS, word));
     let own_length = halves.next().map_or(0, <[String]>::len);
     let mut command: Vec<String> =
         halves.next().unwrap_or_default().iter().take_while(|word| *word != ";").cloned().collect();
+    // Only the first command is followed, and only after a flag that is a word of its own.
+    let runs = call.args.flags.iter().filter(|flag| listed(FD_RUNS, &flag.name));
+    if runs.map(|flag| flag.position).any(|position| position < own_length || position > own_length + command.len()) {
+        call.distrust();
+    }
     if !command.is_empty() && !command.iter().any(|word| word.contains("{}")) {
         command.push("{}".to_owned());
     }

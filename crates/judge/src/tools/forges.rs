@@ -162,7 +162,11 @@ pub(super) const FAMILY: Family = Family {
             ("auth config repo", "-h"),
             ("pr issue mr release", "-b -t -F -S"),
         ],
-        reads: "search|status|browse, * list|ls|view|status|diff|checks|watch",
+        reads: "search|status|browse|version, * list|ls|view|status|diff|checks|watch, config|variable get, ruleset check, \
+                project item-list|field-list, repo autolink|deploy-key|gitignore|license list|view, ci trace",
+        explains: "pr|mr|issue|repo|run|workflow|release|search|auth|label|gist|api *, \
+                   pr|mr|issue|repo|run|workflow|release|search|auth|label|gist|api",
+        unsure: Some(is_unsure),
         rules: RULES,
         effects: Some(effects),
         ..Tool::CLI
@@ -221,6 +225,32 @@ fn graphql_reach(query: &str) -> Reach {
             || name == "updateRepository"
     };
     if code.contains("APPROVE") || code.contains("CLOSED") || called.any(acts) { Reach::Acts } else { Reach::Edits }
+}
+
+/// Any other first word is an alias or an extension.
+const OWN_NOUNS: &str = "pr|mr|issue|api|repo|run|workflow|release|search|status|version|auth|config|label|gist|project|cache, \
+    ruleset|secret|variable|org|alias|extension|ssh-key|gpg-key|codespace|ci|snippet|milestone|incident|schedule";
+
+fn is_unsure(call: &Call) -> bool {
+    let opens_browser = call.has("--web") || (call.has("-w") && !call.is("run list|ls"));
+    !call.is(OWN_NOUNS) || opens_browser || (call.is("api") && !api_only_asks(call))
+}
+
+/// Stricter than [`api_reach`], which lets a query that it can't see pass.
+fn api_only_asks(call: &Call) -> bool {
+    let fields = call.values(FIELDS);
+    if call.has("--input") || call.values("-F --field --form").iter().any(|field| field.contains("=@")) {
+        return false;
+    }
+    if call.operand(1) != Some("graphql") {
+        let implied = if fields.is_empty() { "GET" } else { "POST" };
+        return listed("GET HEAD", &call.value("-X --method").unwrap_or(implied).to_uppercase());
+    }
+    let mut queries = fields.iter().filter_map(|field| field.strip_prefix("query="));
+    queries.all(|query| {
+        listed("query* {*", query.trim_start())
+            && !query.split(|it: char| !it.is_alphanumeric()).any(|word| word == "mutation")
+    })
 }
 
 fn effects(call: &mut Call) {

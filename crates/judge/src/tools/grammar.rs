@@ -58,6 +58,12 @@ impl Grammar {
     pub fn note_reading(&self, call: &mut Call) {
         if !self.changes(call) && !call.is(self.local) {
             call.reads_only();
+            // That it changes nothing in the cloud leaves downloads, tunnels and browsers.
+            if !call.is(".. list|list-*|ls|describe|show|get|get-value|get-iam-policy|read|cat|version|info")
+                || call.is(".. download*|ssh|scp|cp|run")
+            {
+                call.distrust();
+            }
         }
     }
 }

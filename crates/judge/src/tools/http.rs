@@ -29,11 +29,22 @@ const CHANGES_REMOTE: Rule = Rule {
 const CURL_DATA: &str = "-d --data* --json";
 const CURL_FORMS: &str = "-F --form";
 
+/// Both have hundreds of flags, among them many that write or send a file.
+const CURL_FETCHING: &str = "-s -S -f -L -i -I -v -k -g -G -N -4 -6 -# -A -e -H -m -r -u -w -X -o -D --silent --show-error --fail* \
+    --location --include --head --verbose --insecure --globoff --get --compressed --http* --no-* --user-agent --referer \
+    --header --max-* --connect-timeout --retry* --range --user --write-out --request --output --dump-header --url \
+    --url-query -b --cookie --proto --tlsv* --cacert --resolve --noproxy --oauth2-bearer";
+const WGET_FETCHING: &str = "-q -S -O -T -t -U --quiet --server-response --spider --output-document --timeout --tries --header \
+    --user-agent --no-verbose --no-check-certificate";
+
 pub(super) const FAMILY: Family = Family {
     name: "http",
     tools: &[
         Tool {
             names: "curl",
+            version: "--version -V",
+            writes: "-D -c --dump-header --cookie-jar",
+            unsure: Some(curl_does_more),
             values: "-A -b -c -C -d -D -e -E -F -H -K -m -o -r -T -u -U -w -x -X -y -Y -z --request --header --data* --json --form \
                      --form-string --upload-file --output --output-dir --user --user-agent --url --url-query --cookie --cookie-jar \
                      --max-time --connect-timeout --retry --retry-delay --retry-max-time --write-out --proxy --noproxy --cert \
@@ -61,6 +72,7 @@ pub(super) const FAMILY: Family = Family {
                 }),
                 ..CHANGES_REMOTE
             }],
+            unsure: Some(|call| !call.has_only(WGET_FETCHING) || !is_web(&call.operands())),
             effects: Some(wget),
             ..Tool::CLI
         },
@@ -122,6 +134,21 @@ fn curl(call: &mut Call) {
         .map(str::to_owned)
         .or_else(|| call.has("-O --remote-name").then(|| saved_name(call, "--output-dir")));
     receive(call, file.as_deref().unwrap_or("-"));
+}
+
+fn curl_does_more(call: &Call) -> bool {
+    let names_file = |value: &String| value.starts_with('@') || value.contains("%output{");
+    !call.has_only(CURL_FETCHING)
+        || !is_web(&[call.operands(), call.values("--url")].concat())
+        || call.values("-H -w --header --write-out").iter().any(names_file)
+        || call.values("--url-query").iter().any(|value| value.contains('@'))
+        || call.values("-o --output").iter().any(|file| !listed("- /dev/null /dev/stdout", file))
+        || call.values("-X --request").iter().any(|method| !listed("GET HEAD", method))
+}
+
+/// Under `dict://` and its kin, the path is a command for the server.
+fn is_web(urls: &[String]) -> bool {
+    urls.iter().all(|url| url.split_once("://").is_none_or(|(scheme, _)| listed("http https", scheme)))
 }
 
 fn wget(call: &mut Call) {

@@ -7,13 +7,13 @@ use crate::table::{Call, Family, Flags, Tool};
 use model::Category;
 
 const fn interpreter(names: &'static str, values: &'static str, effects: fn(&mut Call)) -> Tool {
-    Tool { names, values, flags: Flags::Leading, effects: Some(effects), ..Tool::UTILITY }
+    Tool { names, values, version: "--version -v", flags: Flags::Leading, effects: Some(effects), ..Tool::UTILITY }
 }
 
 pub(super) const FAMILY: Family = Family {
     name: "interpreter",
     tools: &[
-        interpreter("python python2* python3* pypy*", "-W -X", python),
+        Tool { version: "--version -V -VV", ..interpreter("python python2* python3* pypy*", "-W -X", python) },
         interpreter("node nodejs tsx ts-node", "-e -r --eval --require --import --env-file", |call| {
             let printed = call.operand(0).filter(|_| call.has("-p --print")).map(|code| format!("console.log({code})"));
             run(call, call.value("-e --eval").map(str::to_owned).or(printed));
@@ -35,7 +35,9 @@ pub(super) const FAMILY: Family = Family {
 
 fn python(call: &mut Call) {
     // Both flags end Python's own options, so their value is the first operand.
-    if call.has("-m") {
+    if call.has("-m") && call.is("json.tool|pip") {
+        call.continue_as(call.words_from(0));
+    } else if call.has("-m") {
         call.hand_over(call.words_from(0));
     } else {
         run(call, call.operand(0).filter(|_| call.has("-c")).map(str::to_owned));

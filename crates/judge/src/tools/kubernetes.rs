@@ -22,6 +22,7 @@ pub(super) const FAMILY: Family = Family {
         Tool { names: "kubectx", effects: Some(|call| note_context(call, 0)), ..Tool::CLI },
         Tool {
             names: "helmfile",
+            unsure: Tool::ALWAYS,
             values: "-e -f -l -n --environment --file --selector --namespace --kube-context --state-values-set --state-values-file",
             reads: "list|status|version",
             simulates: "diff|template",
@@ -117,6 +118,11 @@ pub(super) const FAMILY: Family = Family {
 /// With these, `apply` deletes too.
 const DELETING_FLAGS: &str = "--prune --force";
 
+/// A kubeconfig can name a program to get its credentials from.
+fn runs_or_saves(call: &Call) -> bool {
+    call.has("--kubeconfig --output-directory --profile") || (call.is("kustomize") && !call.args.flags.is_empty())
+}
+
 const KUBECTL: Tool = Tool {
     names: "kubectl oc kubecolor",
     values: "-n -s -o -l -c -k -v --namespace --context --cluster --user --kubeconfig --server --token --as --as-group \
@@ -126,7 +132,8 @@ const KUBECTL: Tool = Tool {
     reads: "get|describe|logs|top|explain|events|version|cluster-info|api-*|wait|kustomize|whoami|status, \
             rollout status|history, config view|get-*|current-context, auth can-i|whoami",
     simulates: "diff, apply view-last-applied",
-    wraps: &[Wrap { after_dashes: true, ..Wrap::container("exec|rsh") }],
+    wraps: &[Wrap { after_dashes: true, ..Wrap::container("exec|rsh").plain() }],
+    unsure: Some(runs_or_saves),
     rules: &[
         Rule {
             id: "kubectl.delete",
@@ -217,6 +224,7 @@ const KUBECTL: Tool = Tool {
 
 const HELM: Tool = Tool {
     names: "helm",
+    unsure: Some(|call| call.has("--kubeconfig")),
     values: "-n -f -o --namespace --kube-context --kubeconfig --values --set* --version --timeout --output",
     dry_run: "--dry-run",
     reads: "list|ls|status|get|history|show|search|lint|version|env",

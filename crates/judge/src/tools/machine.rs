@@ -1,5 +1,6 @@
 //! The machine itself: power, services, scheduled jobs, accounts, the firewall and disks.
 
+use crate::table::pattern::listed;
 use crate::table::{Call, Family, Flags, Rule, Tool};
 use model::Risk;
 
@@ -127,19 +128,27 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "journalctl",
+            values: "--cursor",
+            acts: "--cursor-file --setup-keys --sync --update-catalog --relinquish-var --smart-relinquish-var",
             effects: Some(|call| reads_unless(call, "--vacuum* --rotate --flush")),
             ..Tool::CLI
         },
-        Tool { names: "sysctl", effects: Some(|call| reads_unless(call, "-w -p --system")), ..Tool::CLI },
+        Tool {
+            names: "sysctl",
+            effects: Some(|call| reads_unless(call, "-w -p -f --system --load --write")),
+            ..Tool::CLI
+        },
         Tool {
             names: "mount ifconfig timedatectl hostnamectl",
             reads: "status|show",
+            unsure: Some(|call| call.program == "mount" && !call.has_only("-l")),
             effects: Some(reads_without_verb),
             ..Tool::CLI
         },
         Tool {
             names: "ip",
             reads: "* show|list|get",
+            unsure: Some(|call| call.words.iter().any(|word| listed("-b -ba* --ba*", word))),
             effects: Some(|call| {
                 if call.operand(1).is_none() {
                     call.reads_only()
@@ -147,17 +156,34 @@ pub(super) const FAMILY: Family = Family {
             }),
             ..Tool::UTILITY
         },
-        Tool { names: "dpkg rpm", dry_run: "-l -L -s -S -q --list --status --query", ..Tool::CLI },
         Tool {
-            names: "apt apt-get dnf yum apk snap brew pip pip3",
+            names: "dpkg rpm",
+            read_flags: "-l -L -s -S -q --list --status --query",
+            acts: "-E --eval --pipe --pre-invoke --post-invoke",
+            ..Tool::CLI
+        },
+        Tool {
+            names: "pip pip3",
+            version: "--version -V",
+            dry_run: "--dry-run",
+            reads: "list|show|search|freeze|check|inspect|debug, index versions, config list|get, cache dir|info|list",
+            explains: "install|uninstall|download|wheel|config|cache",
+            writes: "--log --log-file",
+            unsure: Some(|call| call.mentions("--python")),
+            ..Tool::CLI
+        },
+        Tool {
+            names: "apt apt-get dnf yum apk snap brew",
             dry_run: "-s --simulate --dry-run",
-            reads: "list|show|search|info|policy|freeze|check-update",
+            reads: "list|show|search|info|policy|check-update|deps|uses|leaves|outdated|depends|rdepends",
             ..Tool::CLI
         },
         Tool {
             names: "crontab",
             values: "-u",
-            dry_run: "-l -T",
+            read_flags: "-l",
+            dry_run: "-T",
+            acts: "-r -e",
             rules: &[Rule {
                 id: "machine.crontab",
                 why: "replaces or removes the crontab",
@@ -178,7 +204,8 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "iptables ip6tables",
-            dry_run: "-L -S -C --list --list-rules",
+            read_flags: "-L -S -C --list --list-rules",
+            acts: "-Z --zero",
             rules: &[CHANGES_ACCESS],
             ..Tool::CLI
         },

@@ -1,8 +1,8 @@
 //! ORMs and migration tools. Forward migrations pass, unless they name production.
 
 use super::databases::{DATABASE, LOSES_DATA};
-use super::packages::{SHIPS, ships};
 use super::targets::{names_production, names_test};
+use super::tasks::{SHIPS, ships};
 use crate::languages::sql;
 use crate::table::{Call, Family, Flags, Rule, Tool};
 
@@ -61,6 +61,7 @@ pub(super) const FAMILY: Family = Family {
     tools: &[
         Tool {
             names: "prisma",
+            unsure: Tool::ALWAYS,
             values: "-n --schema --config --name --url --file",
             dry_run: "--create-only",
             reads: "validate|version, migrate status",
@@ -93,6 +94,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "rails rake",
+            unsure: Tool::ALWAYS,
             lists_targets: true,
             values: "-e --environment",
             dry_run: "-n -T --dry-run --tasks",
@@ -128,6 +130,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "manage.py django-admin django",
+            unsure: Tool::ALWAYS,
             values: "-c -v --settings --database --command --verbosity --pythonpath",
             dry_run: "--plan --check --dry-run",
             reads: "check|showmigrations|sql*",
@@ -151,6 +154,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "alembic flask aerich",
+            unsure: Tool::ALWAYS,
             values: "-c -n -x -m -A -r --config --name --message --app",
             dry_run: "--sql",
             reads: "current|history|heads|show|check",

@@ -12,6 +12,7 @@ mod grammar;
 pub(crate) mod guard;
 mod http;
 mod images;
+mod inspectors;
 mod interpreters;
 mod kubernetes;
 pub(crate) mod machine;
@@ -26,8 +27,10 @@ mod secret_stores;
 pub(crate) mod shells;
 mod storage;
 pub(crate) mod targets;
+mod tasks;
 mod terraform;
 mod text;
+mod toolchains;
 mod wrappers;
 
 use crate::table::pattern::listed;
@@ -46,8 +49,10 @@ static FAMILIES: &[Family] = &[
     shells::FAMILY,
     interpreters::FAMILY,
     packages::FAMILY,
-    wrappers::FAMILY,
+    tasks::FAMILY,
+    toolchains::FAMILY,
     forges::FAMILY,
+    wrappers::FAMILY,
     containers::FAMILY,
     http::FAMILY,
     remote_shells::FAMILY,
@@ -63,6 +68,7 @@ static FAMILIES: &[Family] = &[
     machine::FAMILY,
     mcp::FAMILY,
     guard::FAMILY,
+    inspectors::FAMILY,
 ];
 
 pub(crate) fn find(program: &str) -> Option<(&'static Family, &'static Tool)> {
@@ -100,5 +106,9 @@ pub(crate) fn guess_category(call: &Call) -> Category {
     let looks = call.has("--version --help")
         || call.words == ["-v"]
         || call.is("status|list|ls|show|get|info|version|logs|ps|describe|top|stats|check|ping, * status|list|ls|show|get|info");
-    if call.scope.host == Host::Ssh && looks { Category::ReadOnly } else { Category::Unknown }
+    if (call.scope.host == Host::Ssh && looks) || toolchains::asks_version(call) {
+        Category::ReadOnly
+    } else {
+        Category::Unknown
+    }
 }

@@ -1,8 +1,9 @@
-//! Package managers and task runners: what they publish, and what they run.
+//! Package managers: what they publish, and what they run.
 
-use super::targets::{has_word, is_loopback, names_production, names_test};
+use super::targets::is_loopback;
+use super::tasks::{RESETS_DATABASE, SHIPS, is_rehearsed, resets_database, ships};
 use super::{guard, migrations};
-use crate::table::pattern::{listed, name_words};
+use crate::table::pattern::listed;
 use crate::table::{Call, Family, Flags, Rule, Tool, Wrap};
 use model::{Category, Risk};
 
@@ -26,40 +27,6 @@ const NPM_PUBLISH: Rule = Rule {
     ..PUBLISH
 };
 
-pub(super) const SHIPS: Rule = Rule {
-    id: "script.deploy",
-    why: "runs a script or target that ships something",
-    scope: "whatever the script deploys or publishes",
-    rollback: "depends on the script",
-    preflight: "read what the script does",
-    holds: &[
-        "npm run deploy",
-        "yarn release",
-        "make -C infra deploy-prod",
-        "just publish",
-        "pnpm --filter web run deploy:staging",
-    ],
-    passes: &[
-        "npm run build:release",
-        "make -n deploy",
-        "make release-notes",
-        "npm run deploy:dry-run",
-        "make BUILD=release",
-    ],
-    ..Rule::HOLD
-};
-
-const RESETS_DATABASE: Rule = Rule {
-    id: "script.reset-database",
-    risk: Risk::High,
-    why: "runs a script or target that resets a database, or migrates a deployed one",
-    scope: "the database that the script is set up for",
-    rollback: "restore a backup",
-    holds: &["npm run db:reset", "make db-drop", "pnpm migrate:prod"],
-    passes: &["npm run db:migrate", "npm run test:db:reset", "make reset-cache"],
-    ..SHIPS
-};
-
 /// These verbs accept `--dry-run` and ignore it.
 const NPM_SETTINGS: Rule = Rule {
     verbs: "dist-tag|dist-tags|owner|author|tag add|set|rm|del|remove, access set|grant|revoke, stage approve",
@@ -71,11 +38,6 @@ const NODE_RESETS: Rule =
     Rule { when: Some(|call| node_script(call).is_some_and(|name| resets_database(call, &name))), ..RESETS_DATABASE };
 
 const NODE_RULES: &[Rule] = &[NPM_PUBLISH, NPM_SETTINGS, NODE_SHIPS, NODE_RESETS];
-const TASK_RULES: &[Rule] = &[
-    Rule { when: Some(|call| targets(call).iter().any(|name| ships(name))), ..SHIPS },
-    Rule { when: Some(|call| targets(call).iter().any(|name| resets_database(call, name))), ..RESETS_DATABASE },
-];
-
 /// For `deno`'s row. Its flags may follow the verb, where that row takes them for a script's.
 pub(super) const DENO_RULES: &[Rule] = &[
     Rule { verbs: "publish", when: Some(|call| !call.is(".. --dry-run|--help")), ..OTHER_PUBLISH },
@@ -124,7 +86,11 @@ const NODE_MANAGER: Tool = Tool {
     values: "-F -C --filter --dir --cwd --registry --tag --access --package --reporter",
     leading_values: "-e --eval",
     folder: "-C --dir --cwd",
-    reads: "view|info|ls|list|outdated|why",
+    version: "--version -v",
+    reads: "view|info|ls|list|outdated|why|root|bin, config get|list, licenses|workspaces|pm list|ls",
+    acts: "--fix --ignore*",
+    // To bun, most of these are the names of scripts.
+    unsure: Some(|call| call.program == "bun" && !call.is("info|outdated|why|audit|pm")),
     wraps: &[Wrap::verb("exec|dlx|x, workspace * exec")],
     rules: NODE_RULES,
     effects: Some(run_node_binary),
@@ -143,12 +109,17 @@ pub(super) const FAMILY: Family = Family {
             folder: "-C --prefix",
             // npm keeps `--dry-run` to itself, and runs a script all the same.
             dry_run: "",
-            reads: "view|info|ls|list|outdated|why|explain|search|whoami",
+            version: "--version -v",
+            reads: "view|info|show|ls|list|ll|la|outdated|why|explain|search|whoami|root|prefix|query|ping, \
+                    config get|list|ls, pkg get, dist-tag|owner ls",
+            explains: "install|ci|run|test|exec|audit|publish|pack|version|update|config",
             wraps: &[Wrap { text_flags: "-c --call", ..Wrap::verb("exec|x") }],
             rules: NODE_RULES,
             effects: Some(|call| {
                 if call.has("--dry-run") && call.is("install|i|add|ci|update|uninstall|prune|dedupe|pack|audit") {
                     call.category = Category::Simulation;
+                } else if only_audits(call) {
+                    call.reads_only();
                 }
             }),
             ..PUBLISHER
@@ -177,7 +148,10 @@ pub(super) const FAMILY: Family = Family {
             names: "cargo",
             values: "-p -C -Z --package --manifest-path --registry --index --token --config --color --version",
             dry_run: "--dry-run -n",
-            reads: "tree|metadata|search|info",
+            version: "--version -V -vV",
+            reads: "tree|metadata|search|info|version|pkgid|locate-project|verify-project|read-manifest, +* tree|metadata|version",
+            explains: "build|check|test|bench|run|doc|clippy|fmt|add|remove|update|install|publish|package|clean|new|init",
+            unsure: Some(|call| call.mentions("--config -Z")),
             rules: &[
                 Rule {
                     id: "cargo.publish",
@@ -202,6 +176,8 @@ pub(super) const FAMILY: Family = Family {
             effects: Some(|call| {
                 if call.is("sqlx") {
                     call.hand_over(call.words_from(0));
+                } else if call.words == ["--list"] || checks_format(call) {
+                    call.reads_only();
                 }
             }),
             ..PUBLISHER
@@ -210,14 +186,23 @@ pub(super) const FAMILY: Family = Family {
             names: "uv poetry pdm hatch rye pipenv pipx flit maturin twine",
             values: UV_VALUES,
             folder: "-C --directory",
+            reads: "show|list|graph, pip list|show|freeze|check|tree, tool|python|cache|env list|dir|find|info",
             wraps: &[Wrap::verb("run, tool run")],
             rules: &[PYPI_PUBLISH],
+            effects: Some(|call| {
+                // Without one of these, uv brings the lock file up to date first.
+                if call.is("tree") && call.has("--frozen --locked") {
+                    call.reads_only();
+                }
+            }),
             ..PUBLISHER
         },
         Tool { names: "uvx", values: UV_VALUES, ..Tool::WRAPPER },
-        Tool { names: "bundle bundler", wraps: &[Wrap::verb("exec")], ..Tool::CLI },
+        Tool { names: "bundle bundler", version: "--version -v", wraps: &[Wrap::verb("exec")], ..Tool::CLI },
         Tool {
             names: "gem",
+            version: "--version -v",
+            reads: "list|info|search|which|contents|dependency|specification|outdated|env|environment",
             values: "-v -k --version --key --host",
             rules: &[Rule { verbs: "push|yank", ..OTHER_PUBLISH }],
             ..PUBLISHER
@@ -250,6 +235,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "dotnet nuget",
+            version: "--version --info --list-sdks --list-runtimes",
             rules: &[
                 Rule { verbs: "push|delete, nuget push|delete", ..OTHER_PUBLISH },
                 migrations::EF_RESETS,
@@ -278,56 +264,19 @@ pub(super) const FAMILY: Family = Family {
             }],
             ..Tool::CLI
         },
-        Tool {
-            names: "make gmake",
-            lists_targets: true,
-            values: "-C -f -I -o -W --directory --file",
-            folder: "-C --directory",
-            dry_run: "-n -q --dry-run --just-print --recon --question",
-            rules: TASK_RULES,
-            ..Tool::CLI
-        },
-        Tool {
-            names: "just nx invoke mage fastlane",
-            values: "-f -d -s -E -F --justfile --working-directory --dotenv-path --filter --dir --show",
-            dry_run: "-n --dry-run --dry --list --summary --show",
-            rules: TASK_RULES,
-            ..Tool::CLI
-        },
-        Tool {
-            names: "turbo npm-run-all npm-run-all2 run-s run-p",
-            lists_targets: true,
-            values: "-F --filter --cwd --concurrency --cache-dir --max-parallel",
-            dry_run: "--dry-run --dry --graph",
-            rules: TASK_RULES,
-            ..Tool::CLI
-        },
-        Tool {
-            names: "task",
-            lists_targets: true,
-            values: "-d -t -o -C -I --dir --taskfile --output",
-            dry_run: "-n -l -a --dry --list --list-all --summary --status",
-            rules: TASK_RULES,
-            ..Tool::CLI
-        },
-        Tool {
-            names: "composer",
-            values: "-d --working-dir",
-            dry_run: "--dry-run --list",
-            rules: TASK_RULES,
-            ..Tool::CLI
-        },
-        Tool {
-            names: "mise rtx",
-            values: "-C -E --cd --env",
-            dry_run: "-n --dry-run",
-            wraps: &[Wrap::dashed("exec|x")],
-            rules: TASK_RULES,
-            ..Tool::CLI
-        },
     ],
     reported: &[],
 };
+
+fn checks_format(call: &Call) -> bool {
+    call.is("fmt, +* fmt")
+        && call.words.iter().any(|word| word == "--check")
+        && call.after_dashes().iter().all(|word| listed("--check -l -q", word))
+}
+
+fn only_audits(call: &Call) -> bool {
+    call.operand(0) == Some("audit") && !call.is(".. fix")
+}
 
 /// The verbs of pnpm, yarn and bun that are also the names of programs.
 const OWN_VERBS: &str = "install rm patch env link unlink test init exec command task script time top host find diff which \
@@ -348,19 +297,11 @@ fn node_script(call: &Call) -> Option<String> {
     (!is_own && !is_rehearsed(call)).then(|| name.to_owned())
 }
 
-/// Whether the script itself is told to do a dry run, by a flag or a variable. Nobody checks that it listens.
-fn is_rehearsed(call: &Call) -> bool {
-    let assigned = |name: &str| {
-        let mut operands = call.args.operands.iter();
-        operands.rfind(|it| it.text.split_once('=').is_some_and(|(own, _)| own == name))?.text.rsplit('=').next()
-    };
-    let is_on = |name: &str| assigned(name).or(call.env(name)).is_some_and(|value| listed("1 true yes", value));
-    call.after_dashes().iter().any(|word| listed("--dry-run --dry-run=true --dryrun --dryRun --dry --help", word))
-        || ["DRY_RUN", "DRYRUN", "dry_run"].into_iter().any(is_on)
-}
-
 /// `pnpm prisma migrate` runs the package's own `prisma`.
 fn run_node_binary(call: &mut Call) {
+    if only_audits(call) {
+        return call.reads_only();
+    }
     if let Some(code) = call.value("-e --eval").map(str::to_owned) {
         return crate::languages::script::read(call, &code);
     }
@@ -368,40 +309,6 @@ fn run_node_binary(call: &mut Call) {
     if command.first().is_some_and(|name| !listed(OWN_VERBS, name) && super::find(name).is_some()) {
         call.hand_over(command);
     }
-}
-
-fn targets(call: &Call) -> Vec<String> {
-    if is_rehearsed(call) {
-        return Vec::new();
-    }
-    let mut names: Vec<String> = call.operands().into_iter().filter(|name| !name.contains('=')).collect();
-    // What follows `--` is for the tasks themselves.
-    names.retain(|name| !call.after_dashes().contains(name) || call.operand(0) == Some(name));
-    if super::find(call.program).is_some_and(|(_, tool)| tool.lists_targets) {
-        return names;
-    }
-    // The others take one target, and then its arguments. nx also writes `project:target`.
-    names.retain(|name| !listed("run run-script run-many affected ios android", name));
-    names.truncate(1);
-    names.extend(call.values("--target"));
-    names
-}
-
-pub(super) fn ships(name: &str) -> bool {
-    const HARMLESS: &str = "build check test tests lint dry dryrun plan diff preview local notes changelog status verify \
-        validate prepare help logs list snapshot package draft render";
-    let words = name_words(name);
-    let is_verb = |word: &String| listed("deploy release publish undeploy", word);
-    // A last `release` is as often a kind of build, as in `android:release`.
-    let ends_in_verb = words.last().is_some_and(|word| is_verb(word) && word != "release");
-    (words.first().is_some_and(is_verb) || ends_in_verb) && !has_word(name, HARMLESS)
-}
-
-fn resets_database(call: &Call, name: &str) -> bool {
-    let resets = has_word(name, "db database migrate migration") && has_word(name, "reset drop wipe nuke rollback");
-    let migrates_production =
-        has_word(name, "migrate migration") && !has_word(name, "status") && names_production(call);
-    migrates_production || (resets && !has_word(name, "local") && !names_test(call, &[name.to_owned()]))
 }
 
 fn publishes_jar(task: &str) -> bool {

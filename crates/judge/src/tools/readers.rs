@@ -3,7 +3,7 @@
 use crate::marks::{self, UNKNOWN};
 use crate::table::{Call, Family, Tool};
 
-const fn reader(names: &'static str) -> Tool {
+pub(super) const fn reader(names: &'static str) -> Tool {
     Tool { names, reads: "..", ..Tool::UTILITY }
 }
 
@@ -15,26 +15,36 @@ pub(super) const FAMILY: Family = Family {
     name: "reader",
     tools: &[
         Tool { help: "", ..printer("echo", "", echo) },
-        Tool { help: "", ..printer("printf", "", printf) },
+        Tool {
+            help: "",
+            unsure: Some(|call| call.words.first().is_some_and(|word| word.starts_with("-v"))),
+            ..printer("printf", "", printf)
+        },
         printer("ls", "-I --ignore", list),
         printer("pwd", "", |call| call.output = format!("{}\n", call.scope.folder())),
         printer("whoami", "", |call| call.output = call.scope.value("USER").unwrap_or(UNKNOWN).to_owned()),
         printer("realpath readlink", "", |call| call.output = call.scope.absolute(call.operand(0).unwrap_or(UNKNOWN))),
         printer("dirname", "", dirname),
         printer("basename", "-s", basename),
-        printer("true false : test [ sleep wait exit return break continue shopt umask ulimit hash", "", |call| {
+        printer("true false : test [ sleep wait exit return break continue shopt umask ulimit", "", |call| {
             call.output.clear()
         }),
         Tool { reads: "", ..printer("mktemp", "-p --suffix", mktemp) },
-        reader("wc file stat du df tree which whereis type cmp md5sum md5 shasum cksum seq expr bc yes tput"),
-        reader(
-            "sha1sum sha256sum sha512sum b2sum date cal uptime uname hostname arch nproc id groups who w last lastlog",
-        ),
+        reader("wc stat du df which whereis type cmp md5sum md5 shasum cksum seq expr bc yes tput"),
+        Tool { values: "-o -L -I -P", writes: "-o", acts: "-R", ..reader("tree") },
+        Tool { acts: "-C --compile", ..reader("file") },
+        Tool {
+            values: "-d -f -r -v -I? --date --file --reference",
+            acts: "-s --set",
+            // An operand that is no format is the time to set.
+            unsure: Some(|call| !call.has("-j") && call.operands().iter().any(|word| !word.starts_with('+'))),
+            ..reader("date")
+        },
+        reader("sha1sum sha256sum sha512sum b2sum cal uptime uname arch nproc id groups who w last uuidgen"),
         printer("printenv", "", printenv),
-        reader("locale getconf getent tty lsb_release sw_vers ldd nm objdump readelf man history alias jobs"),
-        reader("ps pgrep pidof pstree top htop free vmstat iostat mpstat sar lsof fuser dmesg nvidia-smi sensors"),
-        reader("lsblk blkid findmnt lscpu lsmem lspci lsusb lsmod lsattr getfacl dpkg-query apt-cache systemd-analyze"),
-        reader("ss netstat ping traceroute tracepath mtr dig host nslookup whois pg_isready"),
+        Tool { unsure: Some(|call| call.words.iter().any(|word| word.contains('='))), ..reader("alias") },
+        Tool { acts: "-a -c -d -w -p", ..reader("history hash") },
+        Tool { acts: "-x", ..reader("jobs") },
     ],
     reported: &[],
 };

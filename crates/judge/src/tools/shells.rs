@@ -15,6 +15,7 @@ pub(super) const FAMILY: Family = Family {
             flags: Flags::Leading,
             values: "-o -O --rcfile --init-file",
             dry_run: "-n",
+            unsure: Some(|call| call.mentions("--rcfile --init-file")),
             effects: Some(shell),
             ..Tool::UTILITY
         },

@@ -54,6 +54,9 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "rclone",
+            unsure: Some(|call| {
+                call.has("--log-file --output-file --combined --differ --error --match --missing-* --password-command")
+            }),
             values: "-f --config --transfers --checkers --exclude* --include* --filter* --files-from --max-* --min-* --bwlimit \
                      --log-file --log-level --backup-dir --stats --retries* --suffix --header* --metadata-set --order-by \
                      --compare-dest --copy-dest --buffer-size --tpslimit* --low-level-retries --multi-thread-* --modify-window \

@@ -79,6 +79,7 @@ pub(super) const FAMILY: Family = Family {
     tools: &[
         Tool {
             names: "terraform tofu terragrunt",
+            unsure: Some(|call| call.program == "terragrunt" || call.is("providers lock|mirror")),
             flags: Flags::Words,
             values: "-var -var-file -target -out -state -working-dir -terragrunt-working-dir -config -terragrunt-config -log-level",
             folder: "-chdir -working-dir -terragrunt-working-dir",
@@ -93,6 +94,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "pulumi",
+            unsure: Some(|call| call.has("--file")),
             values: "-s -C -m -t -v -p -c --stack --cwd --message --target --color --verbose --parallel --config \
                      --config-file --tracing --profiling --memprofilerate",
             folder: "-C --cwd",
@@ -125,6 +127,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "cdk aws-cdk cdktf cdktf-cli",
+            unsure: Tool::ALWAYS,
             witness: Some(super::aws::profile),
             values: "-a -c -o -p -r -m -t -E -O --app --build --context --plugin --profile --region --proxy --ca-bundle-path \
                      --output --role-arn --unstable --telemetry-file --method --action --record-resource-mapping",
@@ -163,6 +166,7 @@ pub(super) const FAMILY: Family = Family {
         },
         Tool {
             names: "serverless sls sst",
+            unsure: Tool::ALWAYS,
             values: "-s -r -f -c --stage --region --function --config --aws-profile",
             reads: "info|logs|print|metrics|diff, deploy list",
             rules: &[Rule {

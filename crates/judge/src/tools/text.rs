@@ -1,6 +1,8 @@
 //! Filters. What they print comes from what they read, so a secret or a download is followed through them.
 
+use crate::languages;
 use crate::marks::{self, UNKNOWN};
+use crate::paths;
 use crate::table::{Call, Family, Flags, Tool};
 use model::Category;
 
@@ -8,36 +10,78 @@ const fn filter(names: &'static str, values: &'static str, effects: fn(&mut Call
     Tool { names, values, lists_targets: true, reads: "..", effects: Some(effects), ..Tool::UTILITY }
 }
 
+const SED_FLAGS: &str =
+    "-n -e -E -r -s -u -z --quiet --silent --expression --regexp-extended --null-data --separate --posix";
+
+const CERTIFICATE_FIELDS: &str =
+    "-in -inform -noout -text -subject -issuer -dates -enddate -serial -fingerprint -sha256 -ext";
+
 pub(super) const FAMILY: Family = Family {
     name: "text",
     tools: &[
-        filter("cat tac less more bat batcat uniq", "", select),
+        filter("cat tac", "", select),
         filter("head tail", "-n -c --lines --bytes", select),
         filter(
             "grep egrep fgrep zgrep",
             "-e -f -m -A -B -C -d --regexp --file --max-count --context --include --exclude --exclude-dir",
             grep,
         ),
-        filter(
-            "rg ag ack",
-            "-e -f -g -t -T -m -A -B -C -r -j -M --regexp --file --glob --iglob --type --type-not --max-count --context \
+        Tool {
+            acts: "--pre --hostname-bin --pager --ackrc --output",
+            ..filter(
+                "rg ag ack",
+                "-e -f -g -t -T -m -A -B -C -r -j -M --regexp --file --glob --iglob --type --type-not --max-count --context \
              --replace --max-depth",
-            grep,
-        ),
-        filter("sed gsed", "-e -f -i? --expression --file", sed),
-        filter("awk gawk mawk", "-F -v -f -i", awk),
+                grep,
+            )
+        },
+        Tool {
+            unsure: Some(|call| !call.has_only(SED_FLAGS)),
+            ..filter("sed gsed", "-e -f -i? --expression --file", sed)
+        },
+        Tool {
+            unsure: Some(|call| !call.has_only("-F -v --field-separator --assign --posix --csv")),
+            ..filter("awk gawk mawk nawk", "-F -v -f -i --field-separator --assign", awk)
+        },
         filter("cut", "-d -f -c -b --delimiter --fields", cut),
-        filter("sort", "-k -t -o -S -T --key --output", sort),
+        Tool {
+            writes: "-o --output",
+            acts: "--compress-program",
+            ..filter("sort", "-k -t -o -S -T --key --output", sort)
+        },
+        filter("uniq", "-f -s -w --skip-fields --skip-chars --check-chars", |call| in_and_out(call, str::to_owned)),
         filter("tee", "", tee),
-        filter("jq yq gojq jaq", "-f -o -p --from-file --indent", jq),
+        Tool {
+            unsure: Some(|call| call.program == "yq" && call.mentions("-s --split-exp*")),
+            ..filter("jq yq gojq jaq", "-f -o -p --from-file --indent", jq)
+        },
         Tool { flags: Flags::Words, reads: "", ..filter("openssl", "-in -out -passin -passout", openssl) },
         filter("tr envsubst", "", |call| call.output = marks::rewritten(call.input)),
-        filter("diff sdiff colordiff", "-U -x --label", diff),
+        Tool { acts: "-o --output --diff-program", ..filter("diff sdiff colordiff", "-U -x --label", diff) },
         filter(
-            "base64 base32 xxd od hexdump strings nl rev paste comm join column fold fmt expand iconv zcat",
+            "od hexdump strings nl rev paste comm join column fold fmt expand unexpand col zcat bzcat xzcat zstdcat",
             "-w -n -l",
             rewrite,
         ),
+        Tool { writes: "-o --output", ..filter("base64 base32 iconv", "-w -o --output", rewrite) },
+        Tool {
+            flags: Flags::Words,
+            ..filter("xxd", "-c -g -l -n -o -s -cols -len -seek", |call| in_and_out(call, marks::rewritten))
+        },
+        Tool {
+            acts: "-o -O --log-file --LOG-FILE --pager",
+            // `+!COMMAND` runs it, and `bat cache` builds one.
+            unsure: Some(|call| call.is("cache, .. +*")),
+            ..filter("less more bat batcat", "", select)
+        },
+        Tool {
+            flags: Flags::Words,
+            writes: "-o -output",
+            acts: "-shell",
+            ..filter("xmllint", "-o -output -xpath", rewrite)
+        },
+        // What `python -m` runs.
+        filter("json.tool", "--indent", |call| in_and_out(call, marks::rewritten)),
     ],
     reported: &[],
 };
@@ -49,6 +93,21 @@ fn select(call: &mut Call) {
 
 fn rewrite(call: &mut Call) {
     call.output = marks::rewritten(&call.read_all(&call.operands()));
+}
+
+/// A second operand is the file to write, and a glob may well stand for two.
+fn in_and_out(call: &mut Call, print: fn(&str) -> String) {
+    let operands = call.operands();
+    match operands.as_slice() {
+        [source, file] if !paths::is_stream(file) => {
+            call.read(source);
+            return call.write(file);
+        }
+        [file] if !file.contains(['*', '?', '[']) && !marks::is_opaque(file) => {}
+        [] => {}
+        _ => call.distrust(),
+    }
+    call.output = print(&call.read_all(&operands));
 }
 
 /// Like [`rewrite`], unless the call keeps only the names of `NAME=value` lines.
@@ -95,6 +154,10 @@ fn sed(call: &mut Call) {
     if call.has("-i --in-place") {
         return files.iter().for_each(|file| call.write(file));
     }
+    match languages::sed::written_files(&script) {
+        Some(files) => files.iter().for_each(|file| call.write(file)),
+        None => call.distrust(),
+    }
     // `s/=.*/=***/`, but not `s/KEY=.*/&/`, `s/.*=//` or a script that masks only some lines.
     let mut fields =
         script.strip_prefix('s').and_then(|rest| Some(rest.split(rest.chars().next()?))).into_iter().flatten().skip(1);
@@ -114,6 +177,9 @@ fn awk(call: &mut Call) {
     if call.has("-i=inplace") {
         return files.iter().for_each(|file| call.write(file));
     }
+    if !languages::awk::only_prints(&program) {
+        call.distrust();
+    }
     let program = program.replace("length($2)", "");
     let first_field_only = program.contains("$1") && program.split('$').skip(1).all(|field| field.starts_with('1'));
     rewrite_unless(call, &files, call.value("-F") == Some("=") && first_field_only && program.contains("print"));
@@ -125,8 +191,7 @@ fn cut(call: &mut Call) {
 
 fn sort(call: &mut Call) {
     select(call);
-    for file in call.values("-o --output") {
-        call.write(&file);
+    if call.has("-o --output") {
         call.output.clear();
     }
 }
@@ -138,7 +203,7 @@ fn tee(call: &mut Call) {
 
 fn jq(call: &mut Call) {
     let (program, files) = script_and_files(call, "-f --from-file");
-    if call.has("-i --inplace") {
+    if call.has("-i --inplace --in-place") {
         return files.last().into_iter().for_each(|file| call.write(file));
     }
     let last_step = program.rsplit('|').next().unwrap_or_default().trim();
@@ -157,6 +222,10 @@ fn diff(call: &mut Call) {
 /// These verbs print the key that they read, unless told otherwise.
 fn openssl(call: &mut Call) {
     call.category = Category::Unknown;
+    let inspects = call.is("x509") && call.has("-noout") && call.has_only(CERTIFICATE_FIELDS);
+    if inspects || call.is("version") {
+        call.reads_only();
+    }
     let shows_key = !call.has("-pubout -pubin -nokeys -out") && (call.has("-text") || !call.has("-noout"));
     if call.is("rsa|ec|dsa|pkey|pkcs8|pkcs12") && shows_key {
         call.output = marks::rewritten(&call.read_all(&call.values("-in")));

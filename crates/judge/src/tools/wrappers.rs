@@ -6,6 +6,11 @@ const fn wrapper(names: &'static str, values: &'static str) -> Tool {
     Tool { names, values, ..Tool::WRAPPER }
 }
 
+/// A wrapper that leaves no trace of its own.
+const fn plain(names: &'static str, values: &'static str) -> Tool {
+    Tool { wraps: &[Wrap::PLAIN], unsure: None, ..wrapper(names, values) }
+}
+
 /// A program with verbs of its own, of which some run a command.
 const fn runner(names: &'static str, values: &'static str, wraps: &'static [Wrap]) -> Tool {
     Tool { names, values, wraps, ..Tool::CLI }
@@ -18,36 +23,39 @@ pub(super) const FAMILY: Family = Family {
     tools: &[
         Tool {
             folder: "-D --chdir",
-            wraps: &[Wrap { unless: "-l --list -v --validate", ..Wrap::COMMAND }],
+            wraps: &[Wrap { unless: "-l --list -v --validate", ..Wrap::PLAIN }],
+            unsure: Some(|call| call.mentions("-e -R --edit --chroot")),
             ..wrapper("sudo doas pkexec", "-u -g -h -p -C -D -R -T -U -r -t --user --group --prompt --chdir")
         },
         Tool {
             folder: "-C --chdir",
-            wraps: &[Wrap { text_flags: "-S --split-string", ..Wrap::COMMAND }],
+            wraps: &[Wrap { text_flags: "-S --split-string", ..Wrap::PLAIN }],
+            unsure: Some(|call| call.mentions("-P -S --split-string")),
             effects: Some(|call| call.output = call.scope.environment()),
             ..wrapper("env", "-u -C -S -P --unset --chdir --split-string")
         },
-        Tool { wraps: &[Wrap { unless: "-v -V", ..Wrap::COMMAND }], ..wrapper("command", "") },
-        Tool { wraps: &[AFTER_ONE_OPERAND], ..wrapper("timeout gtimeout", "-s -k --signal --kill-after") },
+        Tool { wraps: &[Wrap { unless: "-v -V", ..Wrap::PLAIN }], ..plain("command", "") },
+        Tool { wraps: &[AFTER_ONE_OPERAND.plain()], ..plain("timeout gtimeout", "-s -k --signal --kill-after") },
         Tool { wraps: &[AFTER_ONE_OPERAND], ..wrapper("taskset chrt gosu su-exec envchain", "") },
         Tool {
             wraps: &[Wrap { text_flags: "-c --command", ..AFTER_ONE_OPERAND }],
             ..wrapper("flock", "-w -E -c --timeout --command")
         },
-        Tool { wraps: &[Wrap { is_text: true, ..Wrap::COMMAND }], ..wrapper("watch", "-n --interval") },
+        Tool { wraps: &[Wrap { is_text: true, ..Wrap::PLAIN }], ..plain("watch", "-n --interval") },
         Tool {
             wraps: &[Wrap { text_flags: "-c --command", after_dashes: true, ..AFTER_ONE_OPERAND }],
             reads: "",
             ..wrapper("su runuser script", "-c -s -u -g --command --shell --user")
         },
-        wrapper(
-            "nohup setsid builtin unbuffer chronic noglob busybox corepack cross-env shx proxychains* torsocks",
-            "",
-        ),
-        wrapper("exec", "-a"),
-        wrapper("nice ionice", "-n -c --adjustment --class"),
-        wrapper("time", "-f -o --format --output"),
-        wrapper("stdbuf", "-i -o -e"),
+        wrapper("nohup setsid unbuffer chronic corepack cross-env shx proxychains* torsocks", ""),
+        plain("builtin noglob busybox", ""),
+        plain("exec", "-a"),
+        Tool {
+            unsure: Some(|call| call.mentions("-p -P -u --pid --pgid --uid")),
+            ..plain("nice ionice", "-n -c --adjustment --class")
+        },
+        Tool { unsure: Some(|call| call.mentions("-o --output")), ..plain("time", "-f -o --format --output") },
+        plain("stdbuf", "-i -o -e"),
         wrapper("caffeinate", "-t -w"),
         wrapper("strace ltrace", "-e -o -p -s -u -P"),
         wrapper("xvfb-run", "-s -n -e -f --server-args"),
@@ -69,10 +77,19 @@ pub(super) const FAMILY: Family = Family {
         runner("saml2aws granted envconsul teller summon", "", &[Wrap::dashed("exec|run")]),
         runner("direnv", "", &[Wrap { own_operands: 1, ..Wrap::verb("exec") }]),
         // Version managers and development shells.
-        runner("asdf pyenv rbenv nodenv goenv", "", &[Wrap::verb("exec")]),
-        runner("nvm rustup", "", &[Wrap { own_operands: 1, ..Wrap::verb("exec|run") }]),
+        Tool {
+            reads: "version|versions|which|where|current|list|root|prefix",
+            ..runner("asdf pyenv rbenv nodenv goenv", "", &[Wrap::verb("exec")])
+        },
+        Tool {
+            reads: "show|which|ls|list|current, toolchain|target|component|override list",
+            ..runner("nvm rustup", "", &[Wrap { own_operands: 1, ..Wrap::verb("exec|run") }])
+        },
         runner("fnm volta", "--using --node", &[Wrap::verb("exec|run")]),
-        runner("conda mamba micromamba pixi", "-n -p -e --name --prefix --environment", &[Wrap::verb("run|exec")]),
+        Tool {
+            reads: "list|info|search, env list",
+            ..runner("conda mamba micromamba pixi", "-n -p -e --name --prefix --environment", &[Wrap::verb("run|exec")])
+        },
         runner("devbox devenv flox", "", &[Wrap::dashed("run|shell|activate")]),
         runner("nix-shell", "--run --command -p", &[Wrap { text_flags: "--run --command", ..AFTER_ONE_OPERAND }]),
         Tool { flags: Flags::Leading, effects: Some(nix), ..runner("nix", "", &[]) },

@@ -17,6 +17,9 @@ impl Walker<'_> {
     ) -> Option<String> {
         let (name, arguments) = words.split_first()?;
         let operands = || arguments.iter().map(String::as_str).filter(|word| *word == "-" || !word.starts_with('-'));
+        if hides_its_effect(name, arguments) {
+            self.distrust();
+        }
         match name.as_str() {
             "builtin" | "command" => return self.builtin(arguments, declared, separators, scope, input),
             "cd" | "pushd" => self.change_folder(name, operands().next(), scope),
@@ -103,5 +106,18 @@ impl Walker<'_> {
             }
         }
         names.into_iter().filter(|_| exports).for_each(|name| scope.mark_exported(name));
+    }
+}
+
+/// Whether the builtin runs a callback, or sets or exports variables that its words don't name.
+fn hides_its_effect(name: &str, arguments: &[String]) -> bool {
+    let has = |letter: char| arguments.iter().any(|word| word.starts_with('-') && word.contains(letter));
+    match name {
+        "mapfile" | "readarray" => has('C'),
+        "set" => has('a') || has('k') || arguments.iter().any(|word| word == "allexport"),
+        "export" | "declare" | "typeset" | "local" | "readonly" => {
+            has('n') || arguments.iter().any(|word| word.starts_with(marks::is_mark))
+        }
+        _ => false,
     }
 }

@@ -15,7 +15,7 @@ pub(crate) use scope::{Host, Scope};
 use crate::marks::{self, UNKNOWN};
 use crate::tools::shells::UNREADABLE;
 use crate::{Finding, Judgement, Part, Policy};
-use model::{Target, World};
+use model::{Category, Target, World};
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -32,6 +32,8 @@ pub(crate) struct Walker<'w> {
     /// The part being judged, and those before it.
     current: Part,
     parts: Vec<Part>,
+    /// Set once the current part can't be called read-only, whatever its words say.
+    is_distrusted: bool,
     /// Findings that apply only if their secret is shown, each with the span of its part.
     secrets: Vec<(Range<usize>, Finding)>,
     /// Set inside text that another part runs, whose own spans mean nothing in the command.
@@ -55,9 +57,21 @@ pub(crate) struct History {
 
 impl<'w> Walker<'w> {
     pub fn new(policy: &'w Policy, world: &'w dyn World) -> Self {
-        let (history, parts, secrets, functions) = Default::default();
+        let (history, parts, is_distrusted, secrets, functions) = Default::default();
         let current = Part::new(0..0);
-        Self { policy, world, history, current, parts, secrets, borrowed_span: None, functions, rereads: 0, depth: 0 }
+        Self {
+            policy,
+            world,
+            history,
+            current,
+            parts,
+            is_distrusted,
+            secrets,
+            borrowed_span: None,
+            functions,
+            rereads: 0,
+            depth: 0,
+        }
     }
 
     pub fn finish(mut self) -> Judgement {
@@ -120,8 +134,12 @@ impl<'w> Walker<'w> {
         }
         let span = self.borrowed_span.clone().unwrap_or(span);
         let outer = std::mem::replace(&mut self.current, Part::new(span));
+        let outer_is_distrusted = std::mem::take(&mut self.is_distrusted);
         let output = judge(self);
-        let finished = std::mem::replace(&mut self.current, outer);
+        let mut finished = std::mem::replace(&mut self.current, outer);
+        if std::mem::replace(&mut self.is_distrusted, outer_is_distrusted) && finished.category == Category::ReadOnly {
+            finished.category = Category::Unknown;
+        }
         self.parts.push(finished);
         output
     }
@@ -137,6 +155,7 @@ impl<'w> Walker<'w> {
     }
 
     fn give_up(&mut self, cause: &str, scope: &Scope) -> String {
+        self.current.category = self.current.category.max(Category::Unknown);
         self.report(&UNREADABLE, Some(cause), scope);
         UNKNOWN.into()
     }

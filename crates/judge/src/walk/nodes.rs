@@ -2,9 +2,9 @@
 
 use super::{Scope, Walker};
 use crate::marks::{self, UNKNOWN};
-use crate::tools::machine::FORK_BOMB;
+use crate::tools::{self, machine::FORK_BOMB};
 use model::Action;
-use shell::{Assignment, Command, Link, Node, Redirect, Value};
+use shell::{Assignment, Command, Link, Node, Piece, Redirect, Value, Word};
 
 /// Past this many parts, a loop is followed once, with an unknown value.
 const MOST_PARTS_UNROLLED: usize = 4096;
@@ -98,6 +98,14 @@ impl Walker<'_> {
     }
 
     fn for_each(&mut self, variable: &str, values: &[String], body: &Node, scope: &mut Scope, input: &str) -> String {
+        // What a command prints is a guess, so the body may run all the same.
+        if values.is_empty() {
+            self.in_part(self.current.span.clone(), scope, |walker| {
+                walker.set_words("for", &[variable.to_owned()]);
+                walker.distrust();
+                String::new()
+            });
+        }
         let mut output = String::new();
         for value in values {
             let is_last = self.parts.len() > MOST_PARTS_UNROLLED;
@@ -112,6 +120,9 @@ impl Walker<'_> {
 
     fn command(&mut self, command: &Command, scope: &mut Scope, input: &str) -> String {
         let words = self.expand_words(&command.words, scope);
+        if command.words.first().is_some_and(|name| !is_spelled_out(name)) {
+            self.distrust();
+        }
         let streams = self.redirect(&command.redirects, scope);
         let input = streams.input.as_deref().unwrap_or(input);
         let output = match words.split_first() {
@@ -164,8 +175,12 @@ impl Walker<'_> {
                     streams.input = Some(self.read(&file, scope));
                 }
                 Redirect::Write { file, stdout } => {
+                    if !is_spelled_out(file) {
+                        self.distrust();
+                    }
                     let file = self.expand_to_text(file, scope);
-                    self.change(Action::Write, &file, false, scope);
+                    // To the shell, `-` is a name like any other.
+                    self.change(Action::Write, if file == "-" { "./-" } else { &file }, false, scope);
                     streams.prints &= !stdout || matches!(file.as_str(), "/dev/stdout" | "/dev/stderr" | "/dev/tty");
                     streams.file = if *stdout { Some(file) } else { streams.file };
                 }
@@ -176,6 +191,10 @@ impl Walker<'_> {
 
     fn call_function(&mut self, name: &str, arguments: &[String], scope: &mut Scope, input: &str) -> Option<String> {
         let body = scope.function(name)?;
+        // Where the definition didn't run or doesn't reach, the program of that name does.
+        if tools::find(name).is_some() {
+            self.distrust();
+        }
         if self.functions.iter().any(|running| running == name) {
             if scope.is_forked {
                 self.report(&FORK_BOMB, None, scope);
@@ -192,6 +211,11 @@ impl Walker<'_> {
         scope.is_forked = was_forked;
         Some(output)
     }
+}
+
+/// A value that was followed may not be the real one, as with `${PAGER:-cat}` and `${LOG:-/dev/null}`.
+fn is_spelled_out(word: &Word) -> bool {
+    word.0.iter().all(|piece| matches!(piece, Piece::Bare(_) | Piece::Quoted(_)))
 }
 
 fn concatenate(outputs: impl Iterator<Item = String>) -> String {

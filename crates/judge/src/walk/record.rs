@@ -3,6 +3,7 @@
 use super::{Host, Scope, Walker};
 use crate::marks::{self, DOWNLOAD, MOST_SECRETS, PIPE, UNKNOWN};
 use crate::paths::{self, Site};
+use crate::table::pattern::listed;
 use crate::tools::remote_shells::CHANGES_FAR_MACHINE;
 use crate::{Finding, Part, Rule};
 use model::paths::LastLink;
@@ -15,6 +16,10 @@ impl Walker<'_> {
 
     pub fn earlier_parts(&self) -> &[Part] {
         &self.parts
+    }
+
+    pub fn distrust(&mut self) {
+        self.is_distrusted = true;
     }
 
     pub fn has_found(&self, rule: &Rule) -> bool {
@@ -96,6 +101,12 @@ impl Walker<'_> {
     /// Judges a change to the path that `word` names. Returns false if that is no file, as `/dev/null` isn't.
     pub fn change(&mut self, action: Action, word: &str, recursive: bool, scope: &Scope) -> bool {
         if word.is_empty() || word.starts_with(PIPE) || (action == Action::Write && paths::is_stream(word)) {
+            // The other streams are connections, terminals, and files that were opened earlier.
+            if word.starts_with("/dev/")
+                && !listed("/dev/null /dev/stdout /dev/stderr /dev/tty /dev/fd/1 /dev/fd/2", word)
+            {
+                self.distrust();
+            }
             return false;
         }
         if let Some(paths) = scope.paths_on_host(word) {

@@ -109,6 +109,11 @@ impl Scope {
         self.variables.get(name).filter(|variable| variable.is_exported).and_then(|_| self.value(name))
     }
 
+    /// Each variable that has a value, and whether it is exported.
+    pub fn names(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.variables.iter().map(|(name, variable)| (name.as_str(), variable.is_exported))
+    }
+
     pub fn set(&mut self, name: &str, value: &str) {
         self.set_array(name, vec![marks::bounded(value.to_owned())]);
     }

@@ -2,6 +2,7 @@
 
 mod discards;
 mod push;
+mod reading;
 mod repository;
 mod stakes;
 
@@ -27,13 +28,18 @@ pub(super) const FAMILY: Family = Family {
                 ("commit tag stash merge notes", "-m -F --message --file"),
                 ("rebase", "-x --exec --onto"),
                 ("apply", "-p -C --directory --exclude --include"),
-                ("log show diff grep", "-S -G -e -n --grep"),
+                ("log show diff", "-S -G -n -O --grep"),
+                ("grep", "-e -f -O?"),
+                ("branch tag", "--sort --format -n?"),
+                ("config", "-f --file --blob --type --default"),
+                ("notes", "--ref"),
             ],
             folder: "-C --work-tree",
-            reads: "status|log|diff|show|blame|grep|shortlog|describe|rev-parse|rev-list|merge-base|cat-file|ls-*|for-each-ref, \
-                    show-ref|check-ignore|name-rev|count-objects|range-diff|diff-tree|cherry|version, \
-                    stash|worktree|remote|notes list|show|get-url, submodule status",
-            wraps: &[Wrap { is_text: true, ..Wrap::verb("submodule foreach") }, Wrap::verb("bisect run")],
+            reads: reading::VERBS,
+            explains: reading::OWN_VERBS,
+            writes: "--output",
+            unsure: Some(reading::is_unsure),
+            wraps: &[Wrap { is_text: true, ..Wrap::verb("submodule foreach").plain() }, Wrap::verb("bisect run")],
             rules: &[
                 push::FORCES,
                 push::FORCES_WITH_LEASE,
@@ -77,13 +83,16 @@ pub(super) const FAMILY: Family = Family {
 fn effects(call: &mut Call) {
     stakes::note_loss(call);
     repository::follow_branch(call);
+    if reading::lists(call) {
+        call.reads_only();
+    }
     let is_dry_run = call.has("-n --dry-run");
     match call.operand(0).unwrap_or_default() {
         "rm" if !is_dry_run && !call.has("--cached") => {
             call.after("rm").iter().for_each(|path| call.change(Action::Delete, path, call.has("-r")));
         }
         "mv" if !is_dry_run => transfer(call, call.after("mv"), Action::MoveAway, false),
-        "apply" if call.has("--check --stat --numstat --summary") => call.reads_only(),
+        "apply" if call.has("--check --stat --numstat --summary") && !call.has("--apply") => {}
         "apply" if !call.has("--cached") => {
             let strip = call.value("-p").and_then(|count| count.parse().ok()).unwrap_or(1);
             apply_patch(call, call.after("apply").first().map(String::as_str), strip);
@@ -115,19 +124,10 @@ fn effects(call: &mut Call) {
         "rev-parse" if call.has("--abbrev-ref") && call.is("* HEAD") => print_branch(call),
         "symbolic-ref" if call.is("* HEAD") && call.operand(2).is_none() => print_branch(call),
         "branch" if call.has("--show-current") => print_branch(call),
-        "branch" | "tag" | "remote" | "reflog"
-            if call.operand(1).is_none() || call.has("-l --list --contains --merged") =>
-        {
-            call.reads_only()
-        }
-        "config" if call.has("-l --list --get*") || call.operand(2).is_none() && !call.has("--unset*") => {
-            call.reads_only()
-        }
         _ => {}
     }
 }
 
 fn print_branch(call: &mut Call) {
-    call.reads_only();
     call.output = repository::branch(call).unwrap_or_else(|| UNKNOWN.into());
 }

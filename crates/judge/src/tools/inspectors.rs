@@ -1,0 +1,45 @@
+//! The rarer programs that only look: at the machine, the network, binaries and archives.
+
+use super::readers::reader;
+use crate::table::{Family, Flags, Tool};
+
+pub(super) const FAMILY: Family = Family {
+    name: "reader",
+    tools: &[
+        reader("ps pgrep pidof pstree top htop free vmstat iostat mpstat lsof"),
+        reader("locale getconf getent tty lsb_release sw_vers apropos whatis eza exa lsd tokei dust"),
+        reader("ldd nm objdump readelf otool size c++filt zipinfo sha224sum sha384sum numfmt factor"),
+        reader("lsblk findmnt lscpu lsmem lspci lsusb lsmod lsattr getfacl dpkg-query"),
+        reader("netstat ping traceroute tracepath mtr dig host nslookup whois pg_isready"),
+        Tool { acts: "-F -b --file --boot", unsure: Some(|call| call.operand(0).is_some()), ..reader("hostname") },
+        Tool { acts: "-P -H -C -X --pager --html --config-file", ..reader("man") },
+        Tool { acts: "-k --kill", ..reader("fuser") },
+        Tool { acts: "-K -D --kill --diag", ..reader("ss") },
+        Tool { acts: "-c -C -D -E -n --clear --read-clear --console-*", ..reader("dmesg") },
+        Tool { acts: "-C -S --clear --set", ..reader("lastlog") },
+        Tool { acts: "-s --set", ..reader("sensors") },
+        Tool { acts: "-o", ..reader("sar") },
+        Tool { acts: "-g -w --garbage-collect", ..reader("blkid") },
+        Tool { unsure: Some(|call| call.is("gencaches")), ..reader("apt-cache") },
+        Tool {
+            unsure: Some(|call| {
+                call.operand(0).is_some() && !call.is("time|blame|critical-chain|security|verify|cat-config|calendar")
+            }),
+            ..reader("systemd-analyze")
+        },
+        Tool {
+            flags: Flags::Words,
+            values: "-i -d -l",
+            unsure: Some(|call| {
+                call.operand(0).is_some() || !call.has_only("-L -q -i -d -l -query* -format -list-gpus")
+            }),
+            ..reader("nvidia-smi")
+        },
+        Tool {
+            unsure: Some(|call| !call.has_only("--by-file --json --csv --md --quiet --exclude-* --include-*")),
+            acts: "--out --report-file --sql --extract-with",
+            ..reader("cloc")
+        },
+    ],
+    reported: &[],
+};

@@ -1,0 +1,161 @@
+//! Task runners, and what the name of a script or a target says about it.
+
+use super::targets::{has_word, names_production, names_test};
+use crate::table::pattern::{listed, name_words};
+use crate::table::{Call, Family, Rule, Tool, Wrap};
+use model::Risk;
+
+pub(super) const SHIPS: Rule = Rule {
+    id: "script.deploy",
+    why: "runs a script or target that ships something",
+    scope: "whatever the script deploys or publishes",
+    rollback: "depends on the script",
+    preflight: "read what the script does",
+    holds: &[
+        "npm run deploy",
+        "yarn release",
+        "make -C infra deploy-prod",
+        "just publish",
+        "pnpm --filter web run deploy:staging",
+    ],
+    passes: &[
+        "npm run build:release",
+        "make -n deploy",
+        "make release-notes",
+        "npm run deploy:dry-run",
+        "make BUILD=release",
+    ],
+    ..Rule::HOLD
+};
+
+pub(super) const RESETS_DATABASE: Rule = Rule {
+    id: "script.reset-database",
+    risk: Risk::High,
+    why: "runs a script or target that resets a database, or migrates a deployed one",
+    scope: "the database that the script is set up for",
+    rollback: "restore a backup",
+    holds: &["npm run db:reset", "make db-drop", "pnpm migrate:prod"],
+    passes: &["npm run db:migrate", "npm run test:db:reset", "make reset-cache"],
+    ..SHIPS
+};
+
+const TASK_RULES: &[Rule] = &[
+    Rule { when: Some(|call| targets(call).iter().any(|name| ships(name))), ..SHIPS },
+    Rule { when: Some(|call| targets(call).iter().any(|name| resets_database(call, name))), ..RESETS_DATABASE },
+];
+
+pub(super) const FAMILY: Family = Family {
+    name: "package",
+    tools: &[
+        Tool {
+            names: "make gmake",
+            lists_targets: true,
+            values: "-C -f -I -o -W --directory --file",
+            folder: "-C --directory",
+            dry_run: "-n -q --dry-run --just-print --recon --question",
+            rules: TASK_RULES,
+            ..Tool::CLI
+        },
+        Tool {
+            names: "just",
+            read_flags: "--list --summary --show",
+            values: "-f -d -s -E --justfile --working-directory --dotenv-path --show",
+            dry_run: "-n --dry-run",
+            rules: TASK_RULES,
+            // After a recipe's name, a flag is the recipe's own.
+            unsure: Some(|call| call.args.flags.iter().any(|flag| !flag.is_leading)),
+            ..Tool::CLI
+        },
+        Tool {
+            names: "nx invoke mage fastlane",
+            values: "-f -d -s -E -F --justfile --working-directory --dotenv-path --filter --dir --show",
+            dry_run: "-n --dry-run --dry --list --summary --show",
+            rules: TASK_RULES,
+            ..Tool::CLI
+        },
+        Tool {
+            names: "turbo npm-run-all npm-run-all2 run-s run-p",
+            lists_targets: true,
+            values: "-F --filter --cwd --concurrency --cache-dir --max-parallel",
+            dry_run: "--dry-run --dry --graph",
+            rules: TASK_RULES,
+            ..Tool::CLI
+        },
+        Tool {
+            names: "task",
+            lists_targets: true,
+            values: "-d -t -o -C -I --dir --taskfile --output",
+            dry_run: "-n -l -a --dry --list --list-all --summary --status",
+            rules: TASK_RULES,
+            ..Tool::CLI
+        },
+        Tool {
+            names: "composer",
+            reads: "show|info|outdated|why|why-not|depends|licenses",
+            values: "-d --working-dir",
+            dry_run: "--dry-run --list",
+            rules: TASK_RULES,
+            ..Tool::CLI
+        },
+        Tool {
+            names: "mise rtx",
+            reads: "ls|list|current|which|where|version, tasks ls|info|deps",
+            effects: Some(|call| {
+                if call.is_exactly("tasks") {
+                    call.reads_only()
+                }
+            }),
+            values: "-C -E --cd --env",
+            dry_run: "-n --dry-run",
+            wraps: &[Wrap::dashed("exec|x")],
+            rules: TASK_RULES,
+            ..Tool::CLI
+        },
+    ],
+    reported: &[],
+};
+
+/// Whether the script itself is told to do a dry run, by a flag or a variable. Nobody checks that it listens.
+pub(super) fn is_rehearsed(call: &Call) -> bool {
+    let assigned = |name: &str| {
+        let mut operands = call.args.operands.iter();
+        operands.rfind(|it| it.text.split_once('=').is_some_and(|(own, _)| own == name))?.text.rsplit('=').next()
+    };
+    let is_on = |name: &str| assigned(name).or(call.env(name)).is_some_and(|value| listed("1 true yes", value));
+    call.after_dashes().iter().any(|word| listed("--dry-run --dry-run=true --dryrun --dryRun --dry --help", word))
+        || ["DRY_RUN", "DRYRUN", "dry_run"].into_iter().any(is_on)
+}
+
+fn targets(call: &Call) -> Vec<String> {
+    if is_rehearsed(call) {
+        return Vec::new();
+    }
+    let mut names: Vec<String> = call.operands().into_iter().filter(|name| !name.contains('=')).collect();
+    // What follows `--` is for the tasks themselves.
+    names.retain(|name| !call.after_dashes().contains(name) || call.operand(0) == Some(name));
+    if super::find(call.program).is_some_and(|(_, tool)| tool.lists_targets) {
+        return names;
+    }
+    // The others take one target, and then its arguments. nx also writes `project:target`.
+    names.retain(|name| !listed("run run-script run-many affected ios android", name));
+    names.truncate(1);
+    names.extend(call.values("--target"));
+    names
+}
+
+pub(super) fn ships(name: &str) -> bool {
+    const HARMLESS: &str = "build check test tests lint dry dryrun plan diff preview local notes changelog status verify \
+        validate prepare help logs list snapshot package draft render";
+    let words = name_words(name);
+    let is_verb = |word: &String| listed("deploy release publish undeploy", word);
+    // A last `release` is as often a kind of build, as in `android:release`.
+    let ends_in_verb = words.last().is_some_and(|word| is_verb(word) && word != "release");
+    (words.first().is_some_and(is_verb) || ends_in_verb) && !has_word(name, HARMLESS)
+}
+
+pub(super) fn resets_database(call: &Call, name: &str) -> bool {
+    let resets = has_word(name, "db database migrate migration") && has_word(name, "reset drop wipe nuke rollback");
+    let migrates_production =
+        has_word(name, "migrate migration") && !has_word(name, "status") && names_production(call);
+    migrates_production || (resets && !has_word(name, "local") && !names_test(call, &[name.to_owned()]))
+}

@@ -1,0 +1,89 @@
+//! Compilers and their kin. No rule is about them; the rows tell their questions from their builds.
+
+use crate::table::pattern::listed;
+use crate::table::{Call, Family, Flags, Tool};
+use model::Category;
+
+/// A program with no rule, which stays unknown unless its row says that the call reads.
+const TOOLCHAIN: Tool = Tool { effects: Some(|call| reads_if(call, false)), ..Tool::CLI };
+
+const AST_GREP_SEARCHING: &str = "-p -l -A -B -C --pattern --lang --json --globs --context --selector --strictness";
+
+pub(super) const FAMILY: Family = Family {
+    name: "toolchain",
+    tools: &[
+        Tool {
+            names: "go",
+            flags: Flags::Words,
+            values: "-C -f -tags -mod",
+            reads: "list|doc|version|help, mod graph|why|verify",
+            // After `go run .`, a help flag is the program's own.
+            help: "",
+            acts: "-http -export -compiled -toolexec -exec -debug-*",
+            unsure: Some(|call| call.has("-mod=mod")),
+            effects: Some(|call| reads_if(call, call.is("env") && !call.mentions("-w -u"))),
+            ..TOOLCHAIN
+        },
+        Tool {
+            names: "gofmt gofumpt goimports shfmt",
+            flags: Flags::Words,
+            effects: Some(|call| reads_if(call, call.has_only("-l -d -e -s -r -i -extra -local -list -diff"))),
+            ..TOOLCHAIN
+        },
+        Tool {
+            names: "rustc",
+            values: "--print --explain --target",
+            version: "--version -V -vV -Vv",
+            help: "--help -h",
+            effects: Some(|call| {
+                // `--print KIND=FILE` writes the answer there.
+                let asks = call.has("--print --explain --version") && !call.values("--print").concat().contains('=');
+                reads_if(
+                    call,
+                    asks && call.has_only("--print --explain --target --version --verbose")
+                        && call.operand(0).is_none(),
+                );
+            }),
+            ..TOOLCHAIN
+        },
+        Tool {
+            names: "rustfmt",
+            effects: Some(|call| reads_if(call, call.has("--check") && call.has_only("--check --edition -l -q"))),
+            ..TOOLCHAIN
+        },
+        Tool {
+            names: "ast-grep",
+            values: "-p -l -A -B -C",
+            effects: Some(|call| reads_if(call, call.has("-p --pattern") && call.has_only(AST_GREP_SEARCHING))),
+            ..TOOLCHAIN
+        },
+        Tool { names: "shellcheck", reads: "..", ..TOOLCHAIN },
+    ],
+    reported: &[],
+};
+
+/// Programs of which only the version and the help are known to be harmless.
+const VERSIONED: &str = "gcc g++ cc c++ clang clang++ clang-format clang-tidy ld cmake ninja meson gdb lldb java javac kotlinc \
+    scala swift zig ghc ocaml elixir erl julia R tsc eslint prettier biome jest vitest vite playwright pytest ruff black mypy \
+    pyright flake8 pylint tox pre-commit rubocop rspec golangci-lint staticcheck gopls rust-analyzer protoc buf pkg-config \
+    ffmpeg pandoc vim nvim code claude hadolint actionlint yamllint kind minikube kustomize";
+
+/// Whether the call of a program with no row only asks what it is.
+pub(super) fn asks_version(call: &Call) -> bool {
+    let asks = |word: &str| match word {
+        "--version" | "--help" => listed(VERSIONED, call.program),
+        "-version" => listed("java javac kotlinc scala ffmpeg", call.program),
+        "version" => listed("golangci-lint gopls zig ruff kind minikube kustomize", call.program),
+        "-v" => listed("gcc g++ cc clang tsc eslint", call.program),
+        _ => false,
+    };
+    matches!(call.words, [word] if asks(word))
+}
+
+fn reads_if(call: &mut Call, reads: bool) {
+    if reads {
+        call.reads_only();
+    } else if call.category == Category::Mutative {
+        call.category = super::guess_category(call);
+    }
+}
