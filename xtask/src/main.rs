@@ -4,6 +4,7 @@
 
 mod bench;
 mod demo;
+mod dist;
 mod docs;
 
 use clap::Parser;
@@ -20,18 +21,19 @@ enum Task {
     /// Write docs/rules.md and docs/policy.schema.json from the rule tables
     Docs,
     /// Time each hook beside `cat`
-    Bench {
-        /// Runs of each program on each payload
-        #[arg(long, default_value_t = 500, value_parser = clap::value_parser!(u32).range(1..))]
-        runs: u32,
-    },
+    Bench(bench::Options),
+    /// Build an archive of the programs, which is also a Claude Code plugin
+    Dist,
 }
 
 fn main() -> Result {
     match Task::parse() {
         Task::Demo => demo::play(&build("dev")?),
         Task::Docs => docs::write(),
-        Task::Bench { runs } => bench::run(&build("release")?, runs),
+        Task::Bench(options) => {
+            bench::run(&options.binaries.clone().map_or_else(|| build("release"), Ok)?.canonicalize()?, &options)
+        }
+        Task::Dist => dist::pack(&build("release")?),
     }
 }
 

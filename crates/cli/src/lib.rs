@@ -9,6 +9,7 @@ mod handoff;
 mod input;
 mod install;
 mod log;
+mod manual;
 mod memory;
 mod mode;
 mod node;
@@ -30,7 +31,7 @@ mod undo;
 mod validate;
 mod workflow;
 
-use clap::{Parser, Subcommand};
+use clap::{FromArgMatches, Parser, Subcommand};
 use model::text::visible;
 use model::{Problem, Result};
 use report::Report;
@@ -153,16 +154,25 @@ enum Noun {
     /// The agent's memories in MuninnDB
     #[command(subcommand)]
     Memory(memory::Noun),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+    /// Print the man page
+    Man {
+        /// Write it to this folder instead, with a page for each command
+        #[arg(long)]
+        dir: Option<PathBuf>,
+    },
 }
 
 pub fn run() -> ExitCode {
-    let (outcome, as_json) = match Arguments::try_parse() {
+    let arguments = manual::command().try_get_matches().and_then(|matches| Arguments::from_arg_matches(&matches));
+    let (outcome, as_json) = match arguments {
         Ok(arguments) => (dispatch(arguments.noun, arguments.checkout), arguments.json),
         Err(usage) if usage.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
             (Err(Problem::new(usage.to_string().trim().trim_start_matches("error: "))), true)
         }
         // Not clap's own exit code 2, which to Claude Code means a hook's refusal.
-        Err(usage) => return exit_code(usage.print().is_ok() && !usage.use_stderr()),
+        Err(usage) => return exit_code(is_delivered(usage.print()) && !usage.use_stderr()),
     };
     let report = outcome.unwrap_or_else(|problem| {
         let _ = writeln!(std::io::stderr(), "error: {}", visible(&problem.to_string()));
@@ -173,8 +183,12 @@ pub fn run() -> ExitCode {
     }
     let text = if as_json { report::json_text(&report.json) } else { visible(report.text.trim_end()) };
     let printed = if text.is_empty() { Ok(()) } else { writeln!(std::io::stdout(), "{text}") };
-    // A reader that stops early, as `head` does, is no error.
-    exit_code(report.is_success && printed.err().is_none_or(|error| error.kind() == std::io::ErrorKind::BrokenPipe))
+    exit_code(report.is_success && is_delivered(printed))
+}
+
+/// A reader that stops early, as `head` does, is no error.
+fn is_delivered(printed: std::io::Result<()>) -> bool {
+    printed.err().is_none_or(|error| error.kind() == std::io::ErrorKind::BrokenPipe)
 }
 
 fn exit_code(is_success: bool) -> ExitCode {
@@ -216,12 +230,13 @@ fn dispatch(noun: Noun, checkout: Option<PathBuf>) -> Result<Report> {
         Noun::Node(verb) => verb.run(machine),
         Noun::PrReview(verb) => verb.run(machine),
         Noun::Repo(verb) => verb.run(machine),
-
         Noun::Context(verb) => verb.run(machine),
         Noun::Session(verb) => verb.run(machine),
         Noun::Handoff(verb) => verb.run(machine),
         Noun::Mode(arguments) => mode::run(arguments, machine),
         Noun::Snippet(verb) => verb.run(machine),
         Noun::Memory(noun) => noun.run(machine),
+        Noun::Completions { shell } => Ok(manual::completions(shell)),
+        Noun::Man { dir } => manual::man(dir.as_deref()),
     }
 }

@@ -79,7 +79,7 @@ pub(super) const FAMILY: Family = Family {
         names: "interlock",
         values: "--file --to-step --checkout --transcript --window --session --since --until --rule --verdict --limit -n \
                  --base --timeout-ms",
-        reads: "explain|rules|replay|log|doctor|status|pr-review, approvals list|show, state|roadmap|preferences read, \
+        reads: "completions|explain|rules|replay|log|doctor|status|pr-review, approvals list|show, state|roadmap|preferences read, \
                 phase current, todo list, branch guard, context status, session list|show|resume, \
                 mode status, snippet list, policy check|show|schema, docs check, validate architecture, \
                 plan risk|tier|pause|check, node frontier|walk|round|diagram",

@@ -1,0 +1,156 @@
+//! What is timed, and in which surroundings.
+
+use super::Options;
+use crate::Result;
+use scratch::Scratch;
+use serde_json::{Value, json};
+use std::io::Write;
+use std::path::Path;
+use std::process::Command;
+
+const COMMANDS: [&str; 4] = [
+    "git status",
+    "cargo test --workspace 2>&1 | grep -v ok | tail -20",
+    "cd src && grep -rn 'fn main' . | head",
+    "git add -A && git commit -m \"$(cat <<'EOF'\nFix the retry (again)\n\nIt ran `rm -rf` twice.\nEOF\n)\"",
+];
+const PUSH: &str = "git push origin main";
+
+pub struct Program {
+    pub name: String,
+    words: Vec<String>,
+}
+
+pub struct Case {
+    pub name: String,
+    pub scratch: Scratch,
+    pub payloads: Vec<String>,
+    pub programs: Vec<Program>,
+}
+
+impl Program {
+    pub fn new<'a>(name: &str, words: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { name: name.into(), words: words.into_iter().map(Into::into).collect() }
+    }
+
+    pub fn command(&self, scratch: &Scratch) -> Command {
+        let mut command = scratch.command(&self.words[0]);
+        command.args(&self.words[1..]);
+        command
+    }
+}
+
+fn case(hook: &str, name: &str, scratch: &Scratch, payloads: impl IntoIterator<Item = Value>) -> Result<Case> {
+    let payloads: Vec<String> = payloads.into_iter().map(|payload| payload.to_string()).collect();
+    // A hook that failed early would look fast.
+    let outcome = scratch.run(hook, &[], payloads.first().ok_or("there are no commands")?);
+    if outcome.reason().contains("couldn't check") || outcome.to_user().starts_with("Interlock: ") {
+        return Err(format!("{hook} failed on {name}: {outcome:?}").into());
+    }
+    Ok(Case {
+        name: name.into(),
+        scratch: scratch.clone(),
+        payloads,
+        programs: vec![Program::new(&format!("`{hook}`"), [hook])],
+    })
+}
+
+pub fn all(binaries: &Path, options: &Options) -> Result<Vec<Case>> {
+    let [plain, configured, aged] = [(); 3].map(|()| installed(binaries));
+    configured.write(".interlock/policy.toml", &sixty_line_policy());
+    configured.start_workflow("triage plan plan-review execute");
+    age(&aged)?;
+    let commands = options.commands.as_deref().map_or(Ok(COMMANDS.map(Into::into).into()), read_commands)?;
+    let calls = |scratch: &Scratch| -> Vec<Value> {
+        let here = |command: &String| command.replace("/home/dev", &scratch.home.to_string_lossy());
+        commands.iter().map(|command| scratch.bash_call(&here(command))).collect()
+    };
+    let ran = |mut call: Value| {
+        (call["hook_event_name"], call["tool_response"]) =
+            ("PostToolUse".into(), json!({ "stdout": "src\n".repeat(500) }));
+        call
+    };
+    let edit = json!({ "file_path": configured.path("src/main.rs"), "old_string": "a", "new_string": "b" });
+
+    let mut registered = case("pre-tool-use", "commands", &plain, calls(&plain))?;
+    let settings = plain.read_json(".claude/settings.json");
+    let one_liner =
+        settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().ok_or("no hook is registered")?;
+    registered.programs.push(Program::new("as registered, through `sh`", ["/bin/sh", "-c", one_liner]));
+    let mut cases = vec![
+        registered,
+        case("pre-tool-use", "commands, 60-line policy", &configured, calls(&configured))?,
+        case("pre-tool-use", "an Edit, that policy and the gate", &configured, [configured.call("Edit", edit)])?,
+        case("post-tool-use", "commands", &plain, calls(&plain).into_iter().map(ran))?,
+    ];
+    for (scratch, history) in [(&plain, ""), (&aged, ", long history")] {
+        let event = |hook, name: &str, event, own| {
+            case(hook, &format!("{name}{history}"), scratch, [scratch.payload(event, own)])
+        };
+        let call = |hook, name: &str, call| case(hook, &format!("{name}{history}"), scratch, [call]);
+        cases.extend([
+            call("pre-tool-use", "`git status`", scratch.bash_call("git status"))?,
+            call("pre-tool-use", "a held push", scratch.bash_call(PUSH))?,
+            call("post-tool-use", "`git status`", ran(scratch.bash_call("git status")))?,
+            event("user-prompt", "a prompt", "UserPromptSubmit", json!({ "prompt": "Fix the login form" }))?,
+            event("stop", "the end of a turn", "Stop", json!({}))?,
+            event("session-start", "start-up", "SessionStart", json!({ "source": "startup" }))?,
+            event("pre-compact", "a compaction", "PreCompact", json!({ "trigger": "auto" }))?,
+        ]);
+    }
+    if !options.peer.is_empty() {
+        // Apart from the others, since a slow neighbour leaves every program with cold caches.
+        let mut compared = case("pre-tool-use", "commands, beside the peers", &plain, calls(&plain))?;
+        for peer in &options.peer {
+            let (name, command) = peer
+                .split_once('=')
+                .filter(|(_, command)| !command.trim().is_empty())
+                .ok_or("a peer is NAME=COMMAND")?;
+            compared.programs.push(Program::new(name, command.split_whitespace()));
+        }
+        cases.push(compared);
+    }
+    Ok(cases)
+}
+
+fn installed(binaries: &Path) -> Scratch {
+    let scratch = Scratch::new(binaries);
+    scratch.interlock("install").succeeded();
+    scratch.shell("git switch -qc topic");
+    scratch.append_row(&json!({ "type": "user", "message": { "content": "Fix the login form" } }));
+    (0..2_000).for_each(|reply| scratch.use_tokens(20_000 + reply));
+    scratch
+}
+
+/// A transcript of 100 MB, 100 open requests, 10,000 old sessions and a full audit log.
+fn age(scratch: &Scratch) -> Result {
+    let (rows, mut transcript) =
+        (scratch.read(scratch.transcript()), std::fs::File::options().append(true).open(scratch.transcript())?);
+    (0..100_000_000 / rows.len()).try_for_each(|_| transcript.write_all(rows.as_bytes()))?;
+    (0..99).for_each(|number| drop(scratch.bash(&format!("{PUSH} && echo {number}")).request()));
+    scratch.stop();
+    let state = scratch.home.join(".local/state/interlock");
+    let session = scratch.read(state.join(format!("sessions/{}.json", scratch.session)));
+    (0..10_000).for_each(|number| scratch.write(state.join(format!("sessions/old-{number}.json")), &session));
+    let lines = scratch.read(state.join("audit/audit.jsonl"));
+    for name in ["audit", "audit.1", "audit.2", "audit.3"] {
+        scratch.write(state.join(format!("audit/{name}.jsonl")), &lines.repeat(4_000_000 / lines.len()));
+    }
+    Ok(())
+}
+
+fn read_commands(file: &Path) -> Result<Vec<String>> {
+    let command =
+        |row: serde_json::Result<Value>| Ok(row?["command"].as_str().ok_or("a line has no `command`")?.to_owned());
+    serde_json::Deserializer::from_str(&std::fs::read_to_string(file)?).into_iter().map(command).collect()
+}
+
+fn sixty_line_policy() -> String {
+    let rule = |number| {
+        format!(
+            "[[rule]]\ncommand = \"make db-{number}-*\"\nverdict = \"hold\"\nreason = \"Touches the shared database\"\n\n"
+        )
+    };
+    let head = "preset = \"strict\"\n\n[verdicts]\n\"terraform.*\" = \"deny\"\n\"git.push-force\" = \"deny\"\n\n";
+    format!("{head}{}[[rule]]\npath = \"migrations/**\"\nverdict = \"hold\"\n\n", (0..10).map(rule).collect::<String>())
+}

@@ -1,0 +1,87 @@
+//! The whole-process time and peak memory of each hook, beside `cat` on the same payloads.
+
+mod cases;
+
+use crate::Result;
+use cases::{Case, Program};
+use std::io::Write;
+use std::os::unix::fs::MetadataExt;
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+use wait4::Wait4;
+
+const WARM_UP_RUNS: usize = 10;
+const MEMORY_RUNS: usize = 50;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Runs of each program on each kind of payload
+    #[arg(long, default_value_t = 500, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
+    /// JSON lines with a `command` each, to time in place of the built-in ones; each runs at least once
+    #[arg(long, value_name = "FILE")]
+    commands: Option<PathBuf>,
+    /// Another PreToolUse hook to time on the same commands, as blank-separated words
+    #[arg(long, value_name = "NAME=COMMAND")]
+    peer: Vec<String>,
+    /// Time the programs in this folder, and build nothing
+    #[arg(long, value_name = "DIR")]
+    pub binaries: Option<PathBuf>,
+}
+
+pub fn run(binaries: &Path, options: &Options) -> Result {
+    println!("Times are in microseconds, and memory is in MiB.\n");
+    println!(
+        "| Program | Payload | Runs | Median | Times `cat` | p99 | Times `cat`'s p99 | Peak memory |\n|---|---|--:|--:|--:|--:|--:|--:|"
+    );
+    cases::all(binaries, options)?
+        .iter()
+        .try_for_each(|case| measure(case, case.payloads.len().max(options.runs as usize)))
+}
+
+fn measure(case: &Case, runs: usize) -> Result {
+    // By its whole path, as the hooks are, so that neither pays for a search of PATH.
+    let cat = Program::new("`cat`", [case.scratch.shell("command -v cat").trim()]);
+    let programs: Vec<&Program> = [&cat].into_iter().chain(&case.programs).collect();
+    let mut times = vec![Vec::new(); programs.len()];
+    for (round, payload) in case.payloads.iter().cycle().take(WARM_UP_RUNS + runs).enumerate() {
+        // Each goes first equally often, so that none profits from another's warm caches.
+        for which in (0..programs.len()).map(|turn| (turn + round) % programs.len()) {
+            let (mut command, began) = (programs[which].command(&case.scratch), Instant::now());
+            start(&mut command, payload)?.wait()?;
+            times[which].extend((round >= WARM_UP_RUNS).then(|| began.elapsed()));
+        }
+    }
+    times.iter_mut().for_each(|times: &mut Vec<Duration>| times.sort());
+    let at = |which: usize, percent: usize| times[which][(runs - 1) * percent / 100].as_secs_f64() * 1e6;
+    for (which, program) in programs.iter().enumerate().skip(1) {
+        let (median, p99, memory) = (at(which, 50), at(which, 99), peak_memory(program, case)?);
+        let (ratio, p99_ratio) = (median / at(0, 50), p99 / at(0, 99));
+        println!(
+            "| {} | {} | {runs} | {median:.0} | {ratio:.2} | {p99:.0} | {p99_ratio:.2} | {memory:.1} |",
+            program.name, case.name
+        );
+    }
+    Ok(())
+}
+
+fn start(command: &mut Command, payload: &str) -> Result<Child> {
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+    child.stdin.take().ok_or("no stdin")?.write_all(payload.as_bytes())?;
+    Ok(child)
+}
+
+/// Over the longest payloads.
+fn peak_memory(program: &Program, case: &Case) -> Result<f64> {
+    let mut payloads: Vec<&String> = case.payloads.iter().collect();
+    payloads.sort_by_key(|payload| std::cmp::Reverse(payload.len()));
+    let mut peak = 0;
+    for payload in payloads.into_iter().take(MEMORY_RUNS) {
+        // Setting the user makes std fork. A child of vfork would report this process's memory as its own.
+        let user = case.scratch.root.metadata()?.uid();
+        peak = peak.max(start(program.command(&case.scratch).uid(user), payload)?.wait4()?.rusage.maxrss);
+    }
+    Ok(peak as f64 / f64::from(1 << 20))
+}
