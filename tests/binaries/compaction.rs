@@ -139,3 +139,17 @@ fn a_second_read_is_told_unchanged_only_while_the_first_is_still_good() {
         assert!(scratch.send(&call()).is_silent());
     }
 }
+
+#[test]
+fn what_the_user_decided_survives_every_band_and_hidden_thinking_counts_as_saved() {
+    let scratch = scratch();
+    conversation(&scratch, 160_000);
+    let refusal = "The user doesn't want to proceed with this tool use. The user said: never delete x. ";
+    let rows = scratch.read(scratch.transcript()).replacen("xxxx", refusal, 1);
+    scratch.write(scratch.transcript(), &rows.replace("\"input_tokens\"", "\"output_tokens\":3000,\"input_tokens\""));
+    for (band, tokens) in [("advise", 140_000..150_000), ("urgent", 80_000..95_000)] {
+        let report = scratch.interlock(&format!("context compact session-one --band {band} --json")).succeeded().json();
+        assert_contains(&scratch.read(report["file"].as_str().unwrap()), &["never delete x"]);
+        assert!(tokens.contains(&report["tokensAfter"].as_u64().unwrap()), "{report}");
+    }
+}

@@ -167,3 +167,17 @@ fn launch_prints_the_command_or_runs_the_policys_launcher_in_a_new_worktree() {
     assert_contains(&launch("--worktree billing").error(), &["exists already"]);
     assert_contains(&launch("--worktree ../x").error(), &["not a worktree's name"]);
 }
+
+#[test]
+fn a_dropped_heading_is_named_and_the_receiver_may_pipe_its_two_calls() {
+    let scratch = scratch();
+    let warned = scratch.interlock_with("handoff write --slug a", "## Do not touch prod\n## Next\nShip").succeeded();
+    assert_contains(&warned.stderr, &["dropped `## Do not touch prod`"]);
+    let (file, prompt) = hand_off(&scratch, "", "Text");
+    let receiver = scratch.in_session("receiver");
+    receiver.prompt(&prompt);
+    let command =
+        format!("cat {file} | head -50; interlock handoff ack accept --file {file} ok 2>&1 | tail -3 && echo done");
+    assert!(receiver.bash(&command).is_silent());
+    assert_eq!(receiver.bash("cat src/main.rs | head").verdict(), "deny");
+}

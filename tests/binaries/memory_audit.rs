@@ -31,6 +31,7 @@ fn a_citation_is_needed_for_verified_but_is_not_enough() {
         (json!("verified"), cited, json!(null), json!("verified")),
         (json!("verified"), cited, json!("untrusted"), json!("inferred")),
         (json!("Verified"), plain, json!("verified"), json!("inferred")),
+        (json!("verified"), "", json!(null), json!("verified")),
         (json!("external"), cited, json!("verified"), json!("external")),
         (json!("untrusted"), cited, json!("verified"), json!("untrusted")),
         (json!(null), cited, json!("verified"), json!(null)),
@@ -109,4 +110,15 @@ fn a_bad_vault_limit_or_batch_gets_the_rule_that_it_broke() {
         &judge(&scratch, json!([{ "trust": "high" }]), json!(null)).error(),
         &["items[0].trust", "items[0].id"],
     );
+}
+
+#[test]
+fn an_automatic_audit_keeps_to_what_it_judged_and_reports_what_it_left_undone() {
+    let scratch = scratch();
+    audit(&scratch, "start --apply --auto --vault work").succeeded();
+    judge(&scratch, promotable(), json!(null)).succeeded();
+    let verdict = |input: Value| scratch.send(&scratch.call("mcp__memory__muninn_trust", input)).verdict();
+    assert_eq!(verdict(json!({ "id": "other", "trust": "verified", "vault": "work" })), "hold");
+    assert_eq!(verdict(json!({ "id": "m1", "trust": "verified" })), "deny");
+    assert_eq!(audit(&scratch, "finish").json()["notApplied"], json!(["m1"]));
 }

@@ -27,6 +27,8 @@ fn each_installed_agent_only_reads_and_a_teams_own_of_that_name_is_free() {
         for (call, verdict) in [
             (scratch.bash_call("cd src && git diff main | grep -c TODO 2>/dev/null"), "pass"),
             (scratch.call("Read", json!({ "file_path": "a" })), "pass"),
+            (scratch.call("SubagentHandback", json!({})), "pass"),
+            (scratch.call("StructuredOutput", json!({})), "pass"),
             (scratch.bash_call("git diff > /tmp/out"), "deny"),
             (scratch.bash_call("ls; ./script.sh"), "deny"),
             (scratch.call("Write", json!({ "file_path": "/tmp/a" })), "deny"),

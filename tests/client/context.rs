@@ -129,7 +129,8 @@ fn launch_opens_a_tmux_window_in_the_worktree() {
         file=$(echo Text | interlock handoff write --slug a --file - | sed -n 's/^file: *//p')
         interlock handoff launch --file "$file" --worktree billing
         for try in $(seq 100); do [ -f ~/started ] && break; sleep 0.1; done
-        tmux list-windows; tmux kill-server"#,
+        tmux list-windows; printf '#!/bin/sh\nexit 1' > ~/bin/claude; interlock handoff launch --file "$file"
+        tmux kill-server"#,
     );
     let started = scratch.read("../started");
     let [folder, "--session-id", id, prompt] = started.lines().collect::<Vec<_>>()[..] else { panic!("{started}") };
@@ -137,6 +138,8 @@ fn launch_opens_a_tmux_window_in_the_worktree() {
         folder.ends_with("worktrees/billing")
             && windows.contains(id)
             && windows.contains("1: billing")
+            && windows.contains("in window 0:1")
+            && windows.matches("has closed already").count() == 1
             && prompt.starts_with("Interlock handoff")
     );
 }

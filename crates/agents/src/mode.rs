@@ -45,7 +45,7 @@ impl Mode {
 
     /// Whether a skill's arguments leave the mode.
     pub fn is_exit(arguments: &str) -> bool {
-        ["off", "exit"].iter().any(|word| word.eq_ignore_ascii_case(arguments.trim()))
+        ["off", "exit"].iter().any(|word| word.eq_ignore_ascii_case(arguments.trim().trim_end_matches(['.', '!'])))
     }
 
     /// Whether a prompt is `/explore off` or one of its kin.

@@ -2,7 +2,7 @@
 
 use crate::input;
 use crate::report::Report;
-use agents::snippets::{self, STARTERS, Snippet};
+use agents::snippets::{self, ROOM, STARTERS, Snippet};
 use clap::{Args, Subcommand};
 use model::text::{counted, one_line, without_bom};
 use model::{Problem, Result};
@@ -89,6 +89,9 @@ impl Fields {
         let content = content.map(|text| without_bom(&text).replace("\r\n", "\n").trim().to_owned());
         if content.as_deref() == Some("") {
             return Err(Problem::new("a snippet's content must not be blank"));
+        }
+        if let Some(length) = content.as_ref().map(|text| text.chars().count()).filter(|length| *length > ROOM) {
+            return Err(Problem::new(format!("the content has {length} characters, and a prompt takes {ROOM}")));
         }
         let fields = [("name", self.name), ("description", self.description), ("content", content)];
         Ok(fields.into_iter().filter_map(|(field, text)| Some((field, text?))).collect())

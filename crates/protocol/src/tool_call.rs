@@ -5,6 +5,9 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+/// A value takes some 40 times more room in memory than `0,` does in JSON.
+const MOST_VALUES: usize = 500_000;
+
 #[derive(Clone, Copy, Debug)]
 pub struct ToolCall<'a> {
     pub name: &'a str,
@@ -115,14 +118,32 @@ impl<'a> ToolCall<'a> {
         self.name == "AskUserQuestion"
     }
 
+    /// Whether it is how a subagent hands its result back.
+    pub fn is_report(&self) -> bool {
+        matches!(self.name, "SubagentHandback" | "StructuredOutput")
+    }
+
     pub fn questionnaire(&self) -> Result<Questionnaire> {
         self.parse()
     }
 
     pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T> {
+        if has_too_many_values(self.input.get()) {
+            return Err(Problem::new(format!("the input of {} has more than {MOST_VALUES} values", self.name)));
+        }
         serde_json::from_str(self.input.get())
             .map_err(|error| Problem::new(format!("the input of {} can't be read: {error}", self.name)))
     }
+}
+
+fn has_too_many_values(json: &str) -> bool {
+    let (mut is_in_text, mut is_escaped) = (false, false);
+    let separates = |byte: &u8| {
+        is_in_text ^= *byte == b'"' && !is_escaped;
+        is_escaped = *byte == b'\\' && !is_escaped;
+        !is_in_text && b",[{".contains(byte)
+    };
+    json.len() > MOST_VALUES && json.bytes().filter(separates).count() > MOST_VALUES
 }
 
 fn search_intent(fields: Fields) -> Intent {
@@ -136,7 +157,7 @@ fn search_intent(fields: Fields) -> Intent {
 
 fn collect_texts(name: &str, value: &Value, texts: &mut Vec<(String, String)>) {
     match value {
-        Value::String(text) => texts.push((name.to_owned(), text.clone())),
+        Value::String(text) => texts.push((name.chars().take(100).collect(), text.clone())),
         Value::Array(items) => items.iter().for_each(|item| collect_texts(name, item, texts)),
         Value::Object(fields) => fields.iter().for_each(|(name, field)| collect_texts(name, field, texts)),
         _ => {}

@@ -3,7 +3,7 @@
 mod patterns;
 pub mod source;
 
-use patterns::{ADDRESSES, ALWAYS, Pattern, WHEN_SETTING_SECRETS};
+use patterns::{ADDRESSES, ALWAYS, KEY_IN_COMMAND, KEY_IN_PROSE, Pattern, WHEN_SETTING_SECRETS};
 use regex::bytes::Captures;
 
 const MASK: &str = "[REDACTED]";
@@ -17,15 +17,19 @@ pub struct Masked {
 /// For a command, in which a harmless value may be lost so that no secret is kept.
 pub fn mask_command(command: &str) -> String {
     let more = WHEN_SETTING_SECRETS.iter().filter(|_| patterns::sets_secrets(command));
-    mask(command, ALWAYS.iter().chain(more)).text
+    mask(command, [&KEY_IN_COMMAND].into_iter().chain(&ALWAYS).chain(more), |_, _, _| false).text
 }
 
 /// For prose, in which e-mail addresses go too.
 pub fn mask_prose(text: &str) -> Masked {
-    mask(text, ALWAYS.iter().chain([&ADDRESSES]))
+    mask(text, [&KEY_IN_PROSE].into_iter().chain(&ALWAYS).chain([&ADDRESSES]), patterns::is_plain_prose)
 }
 
-fn mask<'a>(text: &str, patterns: impl Iterator<Item = &'a Pattern>) -> Masked {
+fn mask<'a>(
+    text: &str,
+    patterns: impl Iterator<Item = &'a Pattern>,
+    is_spared: fn(&str, &str, &str) -> bool,
+) -> Masked {
     let lower = text.to_lowercase();
     let (mut bytes, mut count) = (text.as_bytes().to_vec(), 0);
     for pattern in patterns.filter(|pattern| pattern.could_match(&lower)) {
@@ -33,12 +37,15 @@ fn mask<'a>(text: &str, patterns: impl Iterator<Item = &'a Pattern>) -> Masked {
         let replaced = regex.replace_all(&bytes, |found: &Captures| {
             let (whole, secret) =
                 (found.get_match(), found.iter().skip(1).flatten().last().unwrap_or(found.get_match()));
-            let value = String::from_utf8_lossy(secret.as_bytes());
-            if value.contains(MASK) || !(pattern.is_secret)(value.trim_matches(['"', '\''])) {
+            let part = |range| bytes.get(range).unwrap_or_default();
+            let next = secret.end()..bytes.len().min(secret.end() + 2);
+            let [before, value, after] =
+                [whole.start()..secret.start(), secret.range(), next].map(|range| String::from_utf8_lossy(part(range)));
+            let bare = value.trim_matches(['"', '\'']);
+            if value.contains(MASK) || !(pattern.is_secret)(bare) || is_spared(&before, bare, &after) {
                 return whole.as_bytes().to_vec();
             }
             count += 1;
-            let part = |range| bytes.get(range).unwrap_or_default();
             [part(whole.start()..secret.start()), MASK.as_bytes(), part(secret.end()..whole.end())].concat()
         });
         bytes = replaced.into_owned();

@@ -3,7 +3,7 @@
 use once_cell::sync::OnceCell;
 use regex::bytes::{Regex, RegexBuilder};
 
-const VALUE: &str = r#"((?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"';&|<>()\\])+)"#;
+const VALUE: &str = r#"((?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'`;&|<>()\\])+)"#;
 
 /// Some of one simple command, quotes and continued lines included.
 const WORDS: &str = r#"(?:"(?:\\.|[^"\\])*"|'[^']*'|\\\r?\n|[^\n|;&])*?"#;
@@ -18,7 +18,7 @@ pub(crate) struct Pattern {
 
 impl Pattern {
     const fn new(hints: &'static [&'static str], source: &'static str) -> Self {
-        Self::when(hints, source, |value| !value.is_empty() && !is_variable(value))
+        Self::when(hints, source, |value| !["", "="].contains(&value) && !is_variable(value))
     }
 
     const fn when(hints: &'static [&'static str], source: &'static str, is_secret: fn(&str) -> bool) -> Self {
@@ -81,11 +81,18 @@ const NAMES: &[&str] = &[
     "otp",
 ];
 
-pub(crate) static ALWAYS: [Pattern; 21] = [
-    Pattern::new(
-        &["private key"],
-        r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----|\z)",
-    ),
+/// To the end of the command, if the key has none.
+pub(crate) static KEY_IN_COMMAND: Pattern = Pattern::new(
+    &["private key"],
+    r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----|\z)",
+);
+/// Prose may only mention the header, and what follows it must not be lost.
+pub(crate) static KEY_IN_PROSE: Pattern = Pattern::new(
+    &["private key"],
+    r#"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:[^#`]*?-----END [A-Z ]*PRIVATE KEY[A-Z ]*-----|(?:[\s\\>"']+[\w+/=]{16,})+)"#,
+);
+
+pub(crate) static ALWAYS: [Pattern; 20] = [
     Pattern::new(&["://"], r"://[^\s/:@]*:([^\s/]+|[^\s/]*[^\s/0-9][^\s/]*/[^\s@]*)@"),
     Pattern::new(&["redis"], r"rediss?://([^\s/:@]+)@"),
     Pattern::new(&["://"], r"://([\w-]{20,})@"),
@@ -110,7 +117,7 @@ pub(crate) static ALWAYS: [Pattern; 21] = [
         NAMES,
         concat!(
             r"(?i)(?:pass(?:word|wd|phrase)?|[_-](?:pwd?|pat|key|dsn|salt)|secret|token|(?:api|access|secret|private|encryption|signing|master|license)key|\bkey|\bpwd|auth|credentials?|webhook)",
-            r#"\d*(?:_[a-z0-9]+)*(?:=|\s+=\s+|\\?["']\s*[:=]\s*|:[ \t]+)VALUE"#
+            r#"\d*(?:_[a-z0-9]+)*(?:=|\s+=\s+|\\?["']\s*[:=]\s*|(?::\*\*|\*\*:|:)[ \t]+)`?VALUE"#
         ),
     ),
     Pattern::new(
@@ -166,4 +173,20 @@ pub(crate) static WHEN_SETTING_SECRETS: [Pattern; 6] = [
 ];
 
 pub(crate) static ADDRESSES: Pattern =
-    Pattern::when(&["@"], r"[\w.+%-]+@(?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,}\b", |address| !address.starts_with("git@"));
+    Pattern::when(&["@"], r"[\w.+%-]+@(?:[A-Za-z0-9-]+\.)+[A-Za-z]{2,}\b", is_address);
+
+/// Not `git@host`, nor `logo@2x.png`.
+fn is_address(text: &str) -> bool {
+    !text.starts_with("git@") && !["@2x.", "@3x."].iter().any(|scale| text.contains(scale))
+}
+
+/// Whether a value that stands between `before` and `after` is plainly a path, a switch or a word of a sentence.
+pub(crate) fn is_plain_prose(before: &str, value: &str, after: &str) -> bool {
+    let is_path = ["/", "~/", "./", "../"].iter().any(|start| value.starts_with(start)) && !looks_random(value);
+    let is_switch = ["true", "false", "null", "none"].contains(&value.to_lowercase().as_str());
+    let goes_on = |mark: char| after.strip_prefix(mark).is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+    let is_label = before.ends_with(": ") && !before.to_lowercase().contains("pass");
+    let is_word = value.len() <= 12 && value.bytes().all(|byte| byte.is_ascii_lowercase());
+    let is_file_name = before.is_empty() && value.contains('/') && goes_on('.');
+    (is_path && !before.contains("://")) || is_switch || is_file_name || (is_label && is_word && goes_on(' '))
+}

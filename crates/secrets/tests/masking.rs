@@ -119,3 +119,23 @@ fn prose_loses_addresses_too_and_each_secret_counts_once() {
     let masked = mask_prose(&format!("Mail ann@example.com.\nAPI_KEY={}\n", tokens()[0]));
     assert_eq!((masked.text.as_str(), masked.count), ("Mail [REDACTED].\nAPI_KEY=[REDACTED]\n", 2));
 }
+
+#[test]
+fn prose_keeps_its_paths_and_sentences_and_loses_only_the_secret() {
+    for text in [
+        "assets/logo@2x.png and db/migrate/20240101_AddUserIdToS3Objects2FA.rb",
+        "SECRET_PATH=/etc/app/secret TOKEN_FILE=~/.config/t AUTH_ENABLED=true",
+        "Auth: use OAuth. Secret: kept in 1Password",
+        "If you see -----BEGIN PRIVATE KEY----- in the log, stop.\n## Next\nShip it",
+    ] {
+        assert_eq!(mask_prose(text).text, text);
+    }
+    for text in
+        ["GITHUB_TOKEN = @ now", "`API_KEY=@` and **Password:** @ and **Token**: `@`", "password: @ for now\ntoken: @"]
+    {
+        assert_eq!(mask_prose(&text.replace('@', "hunter")).text, text.replace('@', "[REDACTED]"));
+    }
+    for key in ["\nhunter2\n-----END EC PRIVATE KEY-----", "\nhunter2hunter2hunter2\nhunter2hunter2hunter2"] {
+        assert_eq!(mask_prose(&format!("-----BEGIN EC PRIVATE KEY-----{key}\nThen")).text, "[REDACTED]\nThen");
+    }
+}

@@ -87,8 +87,10 @@ impl Agent {
         // ToolSearch only loads the other tools' descriptions, and spawning goes by the role.
         let is_listed =
             || self.tools.iter().any(|glob| fast_glob::glob_match(glob.to_lowercase(), tool.to_lowercase()));
+        let source =
+            if self.is_built_in() { String::new() } else { format!(" (the policy's `[agents.{}]`)", self.name) };
         (matches!(tool, "ToolSearch" | "Agent") || is_listed()).then_some(()).ok_or_else(|| {
-            self.refusal(&format!("has only the tools {}, not {}", self.tools.join(", "), one_line(tool, 80)))
+            self.refusal(&format!("has only the tools {}{source}, not {}", self.tools.join(", "), one_line(tool, 80)))
         })
     }
 

@@ -6,7 +6,8 @@ pub fn mentions(prompt: &str) -> Vec<String> {
         return Vec::new();
     }
     let prose: Vec<&str> = markdown::prose(prompt).map(|(_, line)| line).collect();
-    let prose = without_code_spans(&prose.join("\n"));
+    let paragraphs = prose.split(|line| line.trim().is_empty());
+    let prose: String = paragraphs.map(|lines| without_code_spans(&lines.join("\n")) + "\n").collect();
     let mut seen = std::collections::HashSet::new();
     let words = prose.split_whitespace().filter(|word| !word.contains("://") && !word.contains("]("));
     let handles = words.flat_map(|word| word.split([',', ';'])).filter_map(|word| {
@@ -40,6 +41,7 @@ mod tests {
             ("`a #dry` ``b ` #dry`` `c`#dry", ""),
             ("```sh\r\n#dry\r\n```\r\n#naming", "naming"),
             ("it`s #dry", "dry"),
+            ("don`t\n\n#dry and `x`", "dry"),
         ] {
             assert_eq!(super::mentions(prompt).join(" "), expected, "{prompt}");
         }

@@ -15,6 +15,8 @@ const SNIPPETS: Document = Document {
 };
 const HANDLE_RULE: &str = "a handle has small letters, digits and `-`, doesn't start with `-`, and isn't only digits";
 
+/// For all of one prompt's blocks. Past 10,000 characters the client would show the model only a preview of them.
+pub const ROOM: usize = 9_500;
 /// For `snippet add --starter`.
 pub const STARTERS: &str = include_str!("starters.json");
 

@@ -15,7 +15,7 @@ const BUFFER: usize = 1 << 20;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// By default, that of the agent's own session, or else the project's latest
+    /// A file or a session's id; by default, that of the agent's own session, or else the project's latest
     transcript: Option<PathBuf>,
     /// The model's context window, if the hooks haven't seen this session
     #[arg(long, value_name = "TOKENS")]
@@ -37,19 +37,19 @@ enum Depth {
 
 pub(super) fn run(arguments: Arguments, machine: &Machine) -> Result<Report> {
     let original = machine.folder.join(arguments.transcript.map_or_else(|| super::current_transcript(machine), Ok)?);
+    let by_id = || super::transcript_of(&original.file_name()?.to_str()?.to_owned().try_into().ok()?, machine);
+    let original = by_id().filter(|_| !original.exists()).unwrap_or(original);
     let pressure = super::pressure(&original, arguments.window, machine)?;
     let band = arguments.band.map_or(pressure.band(), |depth| match depth {
         Depth::Notice => Band::Notice,
         Depth::Advise => Band::Advise,
         Depth::Urgent => Band::Urgent,
     });
+    let further = if band == Band::Urgent { "" } else { "; `--band` goes further" };
     let unchanged = |why: &str| {
         let json =
             json!({ "band": band, "tokensBefore": pressure.tokens, "tokensAfter": pressure.tokens, "file": null });
-        Ok(Report::new(
-            format!("The context holds {pressure}. {why}, so no copy was written; `--band` goes further."),
-            json,
-        ))
+        Ok(Report::new(format!("The context holds {pressure}. {why}, so no copy was written{further}."), json))
     };
     if band == Band::Calm {
         return unchanged("Below 55% nothing needs to go");

@@ -1,7 +1,7 @@
 //! `interlock handoff launch`
 
 use crate::report::Report;
-use context::handoff::Receiver;
+use context::handoff::{Decision, Receiver};
 use model::text::{counted, one_line, shell_quoted, some_of};
 use model::{Problem, Result};
 use serde_json::json;
@@ -30,7 +30,9 @@ pub(crate) struct Arguments {
 pub(super) fn run(arguments: &Arguments, machine: &Machine) -> Result<Report> {
     let (handoff, session) = (Handoff::open(&arguments.file)?, system::new_session_id()?);
     let root = &machine.project.root;
-    let warnings = Vec::from_iter(arguments.worktree.as_ref().and_then(|_| left_behind(root)));
+    let mut warnings = Vec::from_iter(arguments.worktree.as_ref().and_then(|_| left_behind(root)));
+    let is_taken = handoff.ack().is_some_and(|ack| ack.decision == Decision::Accept);
+    warnings.extend(is_taken.then(|| "another session has accepted this handoff already".into()));
     let folder = arguments.worktree.as_ref().map_or(Ok(root.clone()), |name| add_worktree(root, name))?;
     let values = [
         ("{prompt}", Receiver::Fresh.prompt(&handoff.file)),
@@ -51,7 +53,15 @@ pub(super) fn run(arguments: &Arguments, machine: &Machine) -> Result<Report> {
         Some((program, words)) => {
             start(program, words, &folder)
                 .map_err(|problem| problem.help(format!("start it yourself with: {command}")))?;
-            format!("Started session {session} in {}, with {program}.", folder.display())
+            let window = (program == "tmux").then(|| window_of(&session.to_string()));
+            warnings.extend(
+                window
+                    .as_ref()
+                    .filter(|window| window.is_none())
+                    .map(|_| format!("its tmux window has closed already; to see why, run: {command}")),
+            );
+            let place = window.flatten().map(|window| format!(", in window {window}")).unwrap_or_default();
+            format!("Started session {session} in {}, with {program}{place}.", folder.display())
         }
         None => format!("No tmux is running and no launcher is set. In another terminal, start it with:\n  {command}"),
     };
@@ -81,6 +91,16 @@ fn tmux_window() -> Vec<String> {
         .filter(|_| is_running)
         .map(Into::into)
         .collect()
+}
+
+/// tmux reports success for a window whose program can't even be found.
+fn window_of(session: &str) -> Option<String> {
+    std::thread::sleep(SETTLING);
+    let format = "#{pane_dead} #{session_name}:#{window_index}|#{pane_start_command}";
+    let panes = Command::new("tmux").args(["list-panes", "-a", "-F", format]).output().ok()?.stdout;
+    let panes = String::from_utf8_lossy(&panes);
+    let mut live = panes.lines().filter_map(|pane| pane.strip_prefix("0 ")?.split_once('|'));
+    live.find(|(_, command)| command.contains(session)).map(|(window, _)| window.into())
 }
 
 fn start(program: &str, words: &[String], folder: &Path) -> Result<()> {

@@ -87,25 +87,30 @@ impl Verb {
     }
 }
 
-fn sections(file: &Path) -> Result<Masked> {
-    let text = without_empty_sections(&input::read(file)?);
-    (!text.is_empty()).then(|| secrets::mask_prose(&text)).ok_or_else(|| {
-        Problem::new("the text is empty, or has only headings")
-            .help("say at least what to do first, under `## Next action`")
-    })
+/// With a warning for each heading that was dropped.
+fn sections(file: &Path) -> Result<(Masked, Vec<String>)> {
+    let given = input::read(file)?;
+    let (text, dropped) = without_empty_sections(&given);
+    if text.is_empty() {
+        return Err(Problem::new("the text is empty, or has only headings")
+            .help("say at least what to do first, under `## Next action`"));
+    }
+    let warning = |heading: &&str| format!("dropped `{}`, which has no text under it", one_line(heading, 100));
+    Ok((secrets::mask_prose(&text), dropped.iter().map(warning).collect()))
 }
 
 fn write(name: &str, file: &Path, receiver: Receiver, machine: &Machine) -> Result<Report> {
     let slug = Some(slug(name, 50))
         .filter(|slug| !slug.is_empty())
         .ok_or_else(|| Problem::new("the slug needs a letter or a digit"))?;
-    let Masked { text, count } = sections(file)?;
+    let (Masked { text, count }, warnings) = sections(file)?;
     let handoff = Handoff::write(&slug, &text, &machine.environment)?;
     let (file, prompt) = (handoff.file.to_string_lossy(), receiver.prompt(&handoff.file));
     Ok(Report::new(
         format!("file:   {file}\nmasked: {}\nprompt: {prompt}", counted(count, "secret")),
         json!({ "file": file, "prompt": prompt, "redactions": count }),
-    ))
+    )
+    .warning_of(warnings))
 }
 
 fn acknowledge(decision: Decision, file: &Path, reason: &str, machine: &Machine) -> Result<Report> {
@@ -122,11 +127,12 @@ fn acknowledge(decision: Decision, file: &Path, reason: &str, machine: &Machine)
 }
 
 fn anchor(file: &Path, anchor: &Anchor) -> Result<Report> {
-    let Masked { text, count } = sections(file)?;
+    let (Masked { text, count }, warnings) = sections(file)?;
     anchor.save(&text)?;
     let extent = if text.chars().count() > Anchor::LONGEST_SHOWN { "Its start and its path come" } else { "It comes" };
     Ok(Report::new(
         format!("Saved the anchor, with {} masked. {extent} back after the next compaction.", counted(count, "secret")),
         json!({ "file": anchor.path.to_string_lossy(), "redactions": count }),
-    ))
+    )
+    .warning_of(warnings))
 }

@@ -96,15 +96,19 @@ pub(super) fn finished(audit: &Audit, cursor: Option<&Cursor>) -> Report {
         }
         Some(_) => "There is more: `/memory-audit --resume` goes on.",
     };
+    let is_unmade = |it: &&Judged| !from.dry_run && it.change().is_some() && it.is_applied != Some(true);
+    let unmade: Vec<String> = audit.judged.iter().filter(is_unmade).map(|it| one_line(&it.id, 60)).collect();
     let lines = [
         format!("# Memory audit of `{}` ({})\n\n{}", from.vault, mode(audit), table(&audit.judged)),
         format!("- Cursor: from {} to {}", shown(from), shown(to)),
         format!("- Judged: {}", totals(|_| true, 4)),
         format!("- Applied: {}", totals(|it| it.is_applied == Some(true), 2)),
+        format!("- Changes not made: {}", if unmade.is_empty() { "none".into() } else { unmade.join(", ") }),
         format!("- Processed: {} in this run, {} in all\n\n{next}", audit.judged.len(), to.total_processed),
     ];
     Report::new(lines.join("\n"), json!(to))
         .with("mode", mode(audit))
         .with("advanced", cursor.is_some())
+        .with("notApplied", unmade)
         .with("judgments", json!(audit.judged))
 }

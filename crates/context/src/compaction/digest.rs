@@ -1,7 +1,7 @@
 //! What is kept of the early messages. No model writes it: it quotes and lists.
 
 use model::text::{one_line, some_of};
-use protocol::transcript::{Kind, Row};
+use protocol::transcript::{Block, Kind, Row};
 use std::collections::VecDeque;
 use std::path::Path;
 
@@ -20,7 +20,8 @@ pub(super) struct Digest {
 
 impl Digest {
     pub fn note(&mut self, place: usize, row: &Row) {
-        self.prompts.extend(row.prompt().map(|text| (place, one_line(&text, 600))));
+        let said = row.prompt().or_else(|| row.blocks.iter().find_map(Block::users_decision));
+        self.prompts.extend(said.map(|text| (place, one_line(&text, 600))));
         if self.prompts.len() > FIRST_PROMPTS + LATEST_PROMPTS {
             self.prompts.remove(FIRST_PROMPTS);
         }

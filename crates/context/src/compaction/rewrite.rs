@@ -24,12 +24,19 @@ pub struct Saving {
     /// Of the messages in the context.
     pub characters_before: usize,
     pub characters_after: usize,
+    /// What the digested replies cost, and what their characters account for. The rest is hidden thinking.
+    #[serde(skip)]
+    reply_tokens: u64,
+    #[serde(skip)]
+    reply_characters: usize,
 }
 
 impl Saving {
     /// An estimate of what `tokens` come to, given the messages so far.
     pub fn lowered(&self, tokens: u64) -> u64 {
-        let saved = (self.characters_before.saturating_sub(self.characters_after) / CHARACTERS_PER_TOKEN) as u64;
+        let tokens_of = |characters: usize| (characters / CHARACTERS_PER_TOKEN) as u64;
+        let thinking = self.reply_tokens.saturating_sub(tokens_of(self.reply_characters));
+        let saved = tokens_of(self.characters_before.saturating_sub(self.characters_after)).saturating_add(thinking);
         let in_proportion = u128::from(tokens) * self.characters_after as u128 / self.characters_before.max(1) as u128;
         tokens.saturating_sub(saved).max(in_proportion as u64).max(1).min(tokens)
     }
@@ -46,6 +53,8 @@ struct Rewriter<'a> {
     dropped: HashSet<u64>,
     /// The last row that was kept, to which the children of dropped ones are linked.
     survivor: String,
+    /// The last digested reply, with its output tokens so far, which each of its rows repeats.
+    reply: (Option<u64>, u64),
     saving: Saving,
 }
 
@@ -57,9 +66,9 @@ pub fn rewrite(
     session: &str,
     original: &Path,
 ) -> io::Result<Saving> {
-    let (markers, dropped, survivor, saving) = Default::default();
+    let (markers, dropped, survivor, reply, saving) = Default::default();
     let digest = Some(survey.digest.text(survey.cut(), original));
-    let mut rewriter = Rewriter { survey, band, session, digest, markers, dropped, survivor, saving };
+    let mut rewriter = Rewriter { survey, band, session, digest, markers, dropped, survivor, reply, saving };
     for (place, line) in transcript.split(b'\n').enumerate() {
         let line = line?;
         match Row::parse(&line) {
@@ -96,6 +105,13 @@ impl Rewriter<'_> {
     /// The first such row becomes the digest.
     fn digested(&mut self, row: &Row) -> Option<String> {
         self.saving.digested_rows += 1;
+        if let Some(tokens) = row.output_tokens() {
+            let id = row.reply_id().map(key);
+            let counted = if id.is_some() && id == self.reply.0 { self.reply.1 } else { 0 };
+            self.reply = (id, tokens.max(counted));
+            self.saving.reply_tokens = self.saving.reply_tokens.saturating_add(tokens.saturating_sub(counted));
+            self.saving.reply_characters += row.characters();
+        }
         let Some(digest) = self.digest.take() else {
             self.dropped.extend(row.uuid().map(key));
             return None;
@@ -111,7 +127,8 @@ impl Rewriter<'_> {
             let marker = block.call().and_then(|(id, call)| Some((key(id), self.marker(place, &call)?)));
             self.markers.extend(marker);
             let marker = block.result_of().and_then(|id| self.markers.remove(&key(id)));
-            if let Some(marker) = marker.filter(|marker| marker.len() < block.characters()) {
+            if let Some(marker) = marker.filter(|it| it.len() < block.characters() && block.users_decision().is_none())
+            {
                 self.saving.elided_results += 1;
                 self.saving.characters_after -= block.characters() - marker.len();
                 edits.extend(row.set_result(block, &marker));

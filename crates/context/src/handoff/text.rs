@@ -43,18 +43,20 @@ pub fn file_in(prompt: &str) -> Option<PathBuf> {
     prompt.trim_start().strip_prefix(OPENER)?.split_once("`: ").map(|(file, _)| file.into())
 }
 
-/// A heading is empty if no text follows it, under it or under the headings within it.
-pub fn without_empty_sections(text: &str) -> String {
+/// A heading is empty if no text follows it, under it or under the headings within it. Those are returned apart, since
+/// one may have been meant as a statement.
+pub fn without_empty_sections(text: &str) -> (String, Vec<&str>) {
+    let mut dropped = Vec::new();
     let mut headings = markdown::headings(text).peekable();
     let (mut kept, mut waiting): (Vec<&str>, Vec<(usize, &str)>) = Default::default();
     for (index, line) in without_bom(text).lines().enumerate() {
         if let Some(heading) = headings.next_if(|heading| heading.line == index) {
-            waiting.retain(|(level, _)| *level < heading.level);
+            dropped.extend(waiting.extract_if(.., |(level, _)| *level >= heading.level));
             waiting.push((heading.level, line));
         } else if waiting.is_empty() || !line.trim().is_empty() {
             kept.extend(waiting.drain(..).map(|(_, heading)| heading));
             kept.push(line);
         }
     }
-    kept.join("\n").trim().into()
+    (kept.join("\n").trim().into(), dropped.into_iter().chain(waiting).map(|(_, heading)| heading).collect())
 }

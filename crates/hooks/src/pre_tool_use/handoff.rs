@@ -8,10 +8,17 @@ use model::{Category, Problem};
 use store::{Handoff, Restraints};
 use system::files;
 
+/// What agents put around reading a file and running a command.
+const PLUMBING: [&str; 6] = ["cd", "cat", "echo", "head", "tail", "true"];
+
 /// A subagent shares its lead's session, so its handoff would silence and overwrite the lead's.
 pub(super) fn refuse_subagent(attempt: &Attempt, judgement: &Judgement) -> Option<Problem> {
-    let runs_command =
-        || judgement.parts.iter().any(|part| matches!(part.errand, Some(Errand::HandOff | Errand::Anchor)));
+    let runs_command = || {
+        judgement
+            .parts
+            .iter()
+            .any(|part| matches!(part.errand, Some(Errand::HandOff | Errand::Anchor | Errand::Acknowledge)))
+    };
     let runs_skill = || attempt.call.skill().is_some_and(|skill| skill == "handoff" || skill == "compact-and-continue");
     (attempt.payload.is_subagent() && (runs_command() || runs_skill())).then(|| {
         Problem::new("only the lead agent may hand off, and you are a subagent")
@@ -44,7 +51,8 @@ pub(super) fn refuse_unacknowledged(attempt: &Attempt, judgement: &Judgement) ->
     let is_allowed = |part: &Part| {
         let touches_only_it =
             part.effects.iter().all(|access| !access.action.changes() && access.target.spelled() == file);
-        let is_needed = !part.effects.is_empty() || part.words.first().is_some_and(|name| name == "cd");
+        let is_plumbing = part.words.first().is_some_and(|name| PLUMBING.contains(&name.as_str()));
+        let is_needed = !part.effects.is_empty() || is_plumbing;
         touches_only_it
             && (part.errand == Some(Errand::Acknowledge) || (part.category == Category::ReadOnly && is_needed))
     };

@@ -36,6 +36,9 @@ fn registered(agent_type: &str, Attempt { policies, machine, .. }: &Attempt) -> 
 }
 
 fn check_limits(agent: &Agent, attempt: &Attempt, judgement: &Judgement) -> Result<()> {
+    if attempt.call.is_report() {
+        return Ok(());
+    }
     agent.may_use(attempt.call.name)?;
     let is_shell = matches!(attempt.intent, Intent::Shell { .. } | Intent::PowerShell { .. });
     let may_change =

@@ -1,10 +1,7 @@
-use agents::snippets::mentions;
+use agents::snippets::{ROOM, mentions};
 use protocol::Reply;
 use store::Checkout;
 use system::Machine;
-
-/// Past 10,000 characters the client would show the model only a preview of them all.
-const ROOM: usize = 9_500;
 
 pub(super) fn expand(prompt: &str, machine: &Machine, reply: &mut Reply) {
     let handles = mentions(prompt);

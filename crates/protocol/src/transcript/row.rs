@@ -8,6 +8,14 @@ use std::ops::Range;
 
 /// An image costs about as many tokens as this many characters of text.
 const IMAGE_CHARACTERS: usize = 6_000;
+/// How the client starts the results that carry a person's word.
+const DECISIONS: [&str; 5] = [
+    "The user doesn't want to",
+    "Permission for this",
+    "User has approved",
+    "User has answered",
+    "Your questions have been answered",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -146,6 +154,11 @@ impl<'a> Row<'a> {
         self.blocks.iter().map(Block::characters).sum()
     }
 
+    /// Of the whole reply, with the thinking whose text isn't on record.
+    pub fn output_tokens(&self) -> Option<u64> {
+        serde_json::from_str::<Value>(self.message.usage?.get()).ok()?.get("output_tokens")?.as_u64()
+    }
+
     fn edit(&self, field: &RawValue, value: &Value) -> Edit {
         let start = field.get().as_ptr().addr() - self.line.as_ptr().addr();
         Edit(start..start + field.get().len(), value.to_string())
@@ -213,6 +226,13 @@ impl<'a> Block<'a> {
     /// The id of the call that it answers.
     pub fn result_of(&self) -> Option<&'a str> {
         self.tool_use_id.filter(|_| self.r#type == "tool_result")
+    }
+
+    /// The text of a result in which the user answers, approves a plan or turns a call down.
+    pub fn users_decision(&self) -> Option<String> {
+        let text = blocks(self.content).first()?.text?.get();
+        let is_decision = DECISIONS.iter().any(|start| text.trim_start_matches('"').starts_with(start));
+        is_decision.then(|| serde_json::from_str(text).ok())?
     }
 
     /// About how much of the context it takes.

@@ -1,9 +1,13 @@
 use regex::bytes::{Regex, RegexBuilder};
 use std::sync::LazyLock;
 
-/// A file with a line, a URL, an issue's number, a ULID, and what may be a commit's hash.
-const PATTERN: &str = r"\b\w[\w/.\-]+\.(?:ts|tsx|js|jsx|py|go|rs|md|json):\d+\b|\bhttps?://\S+|#\d+\b|\b01[A-Z0-9]{24}\b|\b([a-f0-9]{7,40})\b";
-
+/// A file with a line, a URL, an issue's number, a ULID, and what may be a commit's hash. A file in no folder needs a
+/// known extension, or `db.internal:5432` would be one.
+const PATTERN: &str = concat!(
+    r"\bhttps?://\S+|\b\w[\w.\-]*/[\w/.\-]*\.[A-Za-z]\w*:\d+\b",
+    r"|\b\w[\w.\-]*\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|swift|[ch]|[ch]pp|cs|php|exs?|scala|lua|dart|vue|svelte|sh|sql",
+    r"|tf|proto|md|json|toml|ya?ml|xml|html|css):\d+\b|#\d+\b|\b01[A-Z0-9]{24}\b|\b([a-f0-9]{7,40})\b",
+);
 static CITATION: LazyLock<Option<Regex>> = LazyLock::new(|| RegexBuilder::new(PATTERN).unicode(false).build().ok());
 
 /// The first thing in the text from which its claim could be checked.
@@ -21,6 +25,9 @@ mod tests {
     fn a_citation_is_something_that_can_be_looked_up() {
         for (text, expected) in [
             ("see src/auth.ts:42.", Some("src/auth.ts:42")),
+            ("in Auth.java:42", Some("Auth.java:42")),
+            ("in lib/a.zig:7", Some("lib/a.zig:7")),
+            ("it listens on db.internal:5432", None),
             ("it was defaced in 3f78685", Some("3f78685")),
             ("per Ann in PR #143", Some("#143")),
             ("memory 01KR3V5T9ZQ8X7W6Y5B4N3M2P1", Some("01KR3V5T9ZQ8X7W6Y5B4N3M2P1")),

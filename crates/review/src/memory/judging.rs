@@ -60,8 +60,8 @@ impl Batch {
                 return Some(Self { memories: document.list(Judged::read)?, next_cursor: None });
             }
             let fields = document.object()?;
-            let next_cursor = fields.optional("next_cursor").and_then(Shape::text);
-            let next_cursor = next_cursor.or(fields.fields.contains_key("next_cursor").then(String::new));
+            let name = ["next_cursor", "nextCursor"].into_iter().find(|name| fields.fields.contains_key(*name));
+            let next_cursor = name.map(|name| fields.optional(name).and_then(Shape::text).unwrap_or_default());
             Some(Self {
                 memories: fields.optional("memories").or_else(|| fields.required("items"))?.list(Judged::read)?,
                 next_cursor,
@@ -80,8 +80,11 @@ impl Judged {
         let fields = item.object()?;
         let text = |name: &str| fields.optional(name).and_then(Shape::text).unwrap_or_default();
         let previous = trust(&fields, &["trust", "currentTrust", "previousTrust"]);
-        let cited = citation::find(&format!("{}\n{}", text("content"), text("summary")));
-        let (proposed, reason) = decide(previous, trust(&fields, &["proposedTrust"]), cited);
+        let (said, agents) = (format!("{}\n{}", text("content"), text("summary")), trust(&fields, &["proposedTrust"]));
+        let (proposed, reason) = match said.trim() {
+            "" => (previous, "its content wasn't given, so it is left alone".into()),
+            said => decide(previous, agents, citation::find(said)),
+        };
         let own = Some(one_line(&text("rationale"), 300)).filter(|own| !own.is_empty());
         Some(Self {
             concept: one_line(&text("concept"), 200),

@@ -50,13 +50,14 @@ impl Audit {
             verb if FORBIDDEN.contains(&verb) => format!("only changes tiers, and never calls muninn_{verb}"),
             verb if verb != "trust" => return Scope::Within,
             _ if self.start.dry_run => "is a dry run, and changes no tier".into(),
-            _ if call.argument("vault").is_some_and(|vault| vault != self.start.vault) => {
+            _ if call.argument("vault").unwrap_or("default") != self.start.vault => {
                 format!("is of the vault `{}`", self.start.vault)
             }
             _ if !["verified", "inferred"].contains(&trust) => "assigns only the tiers verified and inferred".into(),
             _ => match judged.filter(|memory| memory.proposed_trust.is_none_or(|proposed| proposed.name() != trust)) {
                 Some(memory) => format!("judged `{}` otherwise: {}", one_line(&memory.id, 60), memory.rationale),
-                None if self.is_automatic => return Scope::Within,
+                // One that was never judged has skipped the citation check.
+                None if self.is_automatic && judged.is_some() => return Scope::Within,
                 None => return Scope::NeedsApproval,
             },
         };
