@@ -13,6 +13,19 @@ pub(crate) fn split(text: &str) -> Vec<String> {
     text.split(|it: char| !it.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }
 
+/// With a blank inside each `AuthService` and `JWTParser`. `OAuth` stays whole.
+pub(crate) fn without_humps(text: &str) -> String {
+    let letters: Vec<char> = "  ".chars().chain(text.chars()).chain([' ']).collect();
+    let spaced = letters.windows(4).flat_map(|window| match *window {
+        [earlier, before, letter, after] => {
+            let ends_acronym = earlier.is_uppercase() && after.is_lowercase();
+            [(letter.is_uppercase() && (!before.is_uppercase() || ends_acronym)).then_some(' '), Some(letter)]
+        }
+        _ => [None; 2],
+    });
+    spaced.flatten().collect()
+}
+
 pub(crate) fn is_stop_word(word: &str) -> bool {
     STOP_WORDS.split(' ').any(|stop| stop == word)
 }

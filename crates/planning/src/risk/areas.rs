@@ -29,10 +29,11 @@ impl Area {
         match self {
             Self::Security => {
                 "auth authn authz authentication authenticate authenticated authenticating unauthenticated \
+                 reauthentication reauthenticate \
                  authorization authorize authorized authorizing unauthorized \
                  authorisation authorise authorised authorising unauthorised, jwt, oauth oauth2, session, \
                  encryption encrypt encrypted encrypting unencrypted decryption decrypt decrypted decrypting, \
-                 ssl, tls mtls, certificate, permission, rbac, acl, audit audited auditing, credential"
+                 ssl, tls mtls, certificate, permission, rbac, acl, audit audited auditing, credential, password"
             }
             Self::Payments => {
                 "payment, billing billed, stripe, checkout, invoice invoiced invoicing, refund refunded refunding, \
@@ -40,7 +41,7 @@ impl Area {
             }
             Self::Apis => {
                 "api, rest restful, graphql, endpoint, integration integrate integrated integrating, webhook, \
-                 rate-limit rate-limited rate-limiter rate-limiting ratelimit, versioning"
+                 rate-limit rate-limited rate-limiter rate-limiting ratelimit ratelimiter ratelimiting, versioning"
             }
             Self::Migrations => {
                 "migration migrate migrated migrating, upgrade upgraded upgrading, data, schema, version, \
@@ -54,9 +55,11 @@ impl Area {
                  optimization optimize optimized optimizing optimisation optimise optimised optimising"
             }
             Self::Infrastructure => {
-                "deploy deployment deployed deploying redeploy, kubernetes k8s, docker dockerfile dockerize, \
+                "deploy deployment deployed deploying redeploy redeployed redeployment, kubernetes k8s, \
+                 docker dockerfile dockerize dockerized dockerizing dockerise dockerised, \
                  scaling autoscaling, network networking, cdn, \
-                 load-balance load-balanced load-balancer load-balancing, failover, disaster-recovery"
+                 load-balance load-balanced load-balancer load-balancing loadbalancer, \
+                 failover fail-over, disaster-recovery"
             }
         }
     }

@@ -24,16 +24,18 @@ pub struct Touched {
 }
 
 pub fn areas(text: &str, vocabulary: &Vocabulary) -> Vec<Touched> {
-    let text = words::split(text);
+    // Both, since `GraphQL` is one word and `PaymentForm` is two.
+    let readings = [words::split(text), words::split(&words::without_humps(text))];
     let touched = |area: &Area| {
         let phrases = vocabulary.phrases(*area);
-        let found_at = |start: usize| {
-            let candidates = phrases.iter().filter_map(|phrase| Some((phrase, text.get(start..start + phrase.len())?)));
+        let found_at = |rest: &[String]| {
+            let candidates = phrases.iter().filter_map(|phrase| Some((phrase, rest.get(..phrase.len())?)));
             let mut found = candidates
                 .filter(|(phrase, given)| given.iter().zip(*phrase).all(|(word, form)| words::is_form_of(word, form)));
             found.next().map(|(_, given)| given.join("-"))
         };
-        Touched { area: *area, category: area.category(), words: words::distinct((0..text.len()).filter_map(found_at)) }
+        let rests = readings.iter().flat_map(|text| (0..text.len()).filter_map(|start| text.get(start..)));
+        Touched { area: *area, category: area.category(), words: words::distinct(rests.filter_map(found_at)) }
     };
     Area::ALL.iter().map(touched).filter(|touched| !touched.words.is_empty()).collect()
 }

@@ -49,6 +49,20 @@ fn the_level_counts_distinct_areas_of_whole_words() {
         ("Database schema migration", "MEDIUM", "Migrations"),
         ("ML model selection", "MEDIUM", "Complex Logic"),
         ("load balancing", "MEDIUM", "Infrastructure"),
+        ("session cookies", "CRITICAL", "Security"),
+        ("SSL certificates", "CRITICAL", "Security"),
+        ("password hashing", "CRITICAL", "Security"),
+        ("checkout flow, refund logic, subscription management", "CRITICAL", "Payments"),
+        ("GraphQL schema", "HIGH", "APIs, Migrations"),
+        ("framework upgrade", "MEDIUM", "Migrations"),
+        ("Sorting algorithms", "MEDIUM", "Complex Logic"),
+        ("Docker setup, CDN configuration, disaster recovery", "MEDIUM", "Infrastructure"),
+        ("Refactor AuthService and PaymentForm", "CRITICAL", "Security, Payments"),
+        ("Speed up JWTParser", "CRITICAL", "Security"),
+        ("Rename OAuth2Client", "CRITICAL", "Security"),
+        ("Tune rateLimiter", "MEDIUM", "APIs"),
+        ("Rename HTMLParser, authorName and discardAll", "LOW", ""),
+        ("A redeployment, dockerized", "MEDIUM", "Infrastructure"),
     ] {
         assert_eq!(rated(text), (level, areas.into()), "{text}");
     }
