@@ -2,30 +2,17 @@
 //!
 //! The entries are told apart by their lines before any is read as YAML, so that a broken one costs only itself.
 
+use super::field::{Field, KEYS};
 use super::{INDEX, Learning};
 use crate::markdown::{paragraph_break, without_comments};
 use crate::words;
 use model::Result;
 use model::text::without_bom;
 
-const KEYS: [&str; 6] = ["filename", "domain", "applicability", "summary", "tags", "title"];
-
 #[derive(Debug, Default)]
 pub struct Index {
     pub learnings: Vec<Learning>,
     pub warnings: Vec<String>,
-}
-
-/// A key's line, and those that continue its value.
-struct Field<'a> {
-    /// One of [`KEYS`]; None for any other.
-    key: Option<&'static str>,
-    /// From 0.
-    line: usize,
-    column: usize,
-    has_dash: bool,
-    follows_blank: bool,
-    lines: Vec<&'a str>,
 }
 
 impl Index {
@@ -39,8 +26,8 @@ impl Index {
             let is_ignored = content.is_empty() || (is_fenced && content.starts_with('#'));
             let field = Field::of(number, line, follows_blank);
             match (run.last_mut(), field) {
-                (Some(last), _) if is_ignored => last.lines.push(""),
-                (Some(last), field) if !is_fence && last.is_continued_by(line, field.as_ref()) => last.lines.push(line),
+                (Some(last), _) if is_ignored => last.more.push(""),
+                (Some(last), field) if !is_fence && last.is_continued_by(line, field.as_ref()) => last.more.push(line),
                 (_, Some(field)) => run.push(field),
                 _ if is_ignored => {}
                 _ => {
@@ -74,8 +61,9 @@ impl Index {
                     self.learnings.push(Learning { title: learning.title.or(title.map(Into::into)), ..learning })
                 }
                 Err(problem) => {
-                    let name = entry.iter().find(|field| field.key == Some("filename")).and_then(|it| it.lines.first());
-                    let name = name.map(|line| format!(" ({})", model::text::one_line(line, 100))).unwrap_or_default();
+                    let name = entry.iter().find(|field| field.key == Some("filename"));
+                    let name =
+                        name.map(|it| format!(" ({})", model::text::one_line(it.value, 100))).unwrap_or_default();
                     let cause = words::joined(&problem.message);
                     self.warnings.push(format!("{INDEX}:{}: a malformed entry{name} is skipped: {cause}", line + 1));
                 }
@@ -112,37 +100,6 @@ fn entries<'r, 'a>(run: &'r [Field<'a>]) -> Vec<&'r [Field<'a>]> {
 }
 
 fn read(entry: &[Field], first_line: usize) -> Result<Learning> {
-    let mut yaml = String::new();
-    for field in entry {
-        for (index, line) in field.lines.iter().enumerate() {
-            let margin = if index == 0 { field.column } else { field.column.min(indent(line)) };
-            yaml.extend([field.key.and(line.get(margin..)).unwrap_or_default(), "\n"]);
-        }
-    }
+    let yaml: String = entry.iter().map(Field::yaml).collect();
     Learning::of_fields(&front_matter::parse_yaml(&yaml, first_line)?)
-}
-
-fn indent(line: &str) -> usize {
-    line.len() - line.trim_start_matches([' ', '\t']).len()
-}
-
-impl<'a> Field<'a> {
-    fn of(number: usize, line: &'a str, follows_blank: bool) -> Option<Self> {
-        let after_dash = line.trim_start().strip_prefix(['-', '*']).filter(|rest| rest.starts_with(' '));
-        let rest = after_dash.unwrap_or(line).trim_start();
-        let name = rest.split_once(':')?.0.trim_end();
-        let is_key = !name.is_empty() && name.chars().all(|it| it.is_alphanumeric() || "-_".contains(it));
-        let key = KEYS.into_iter().find(|key| key.eq_ignore_ascii_case(name));
-        let (column, has_dash) = (line.len() - rest.len(), after_dash.is_some());
-        is_key.then(|| Self { key, line: number, column, has_dash, follows_blank, lines: vec![line] })
-    }
-
-    fn is_continued_by(&self, line: &str, field: Option<&Self>) -> bool {
-        match field.and_then(|field| field.key) {
-            // Under another key, such as `learnings:`, it is no part of a value.
-            Some(_) => self.key.is_some() && indent(line) > self.column,
-            None if indent(line) > self.column => true,
-            None => self.key == Some("tags") && field.is_none() && line.trim_start().starts_with("- "),
-        }
-    }
 }

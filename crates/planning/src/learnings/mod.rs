@@ -1,6 +1,7 @@
 //! What earlier work taught, and which of it bears on a task.
 
 mod entry;
+mod field;
 mod index;
 mod search;
 

@@ -126,7 +126,9 @@ fn is_alike(one: &str, other: &str) -> bool {
     let is_prefix = || one.starts_with(other) || other.starts_with(one);
     let is_within = |most: usize| lengths.0.abs_diff(lengths.1) <= most && strsim::levenshtein(one, other) <= most;
     match lengths.0.min(lengths.1) {
-        ..4 => one == other,
+        ..3 => one == other,
+        _ if is_form_of(one, other) || is_form_of(other, one) => true,
+        3 => false,
         4 => is_prefix(),
         5..8 => is_prefix() || is_within(1),
         8.. => is_prefix() || is_within(2),

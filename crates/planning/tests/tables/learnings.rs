@@ -18,6 +18,9 @@ fn the_shorter_word_sets_how_loosely_two_match() {
     for (one, other, matches) in [
         ("api", "API", true),
         ("api", "apiary", false),
+        ("api", "APIs", true),
+        ("retry", "retries", true),
+        ("io", "iOS", false),
         ("auth", "authentication", true),
         ("auth", "path", false),
         ("lock", "look", false),
@@ -94,6 +97,9 @@ fn an_index_reads_the_same_in_every_layout() {
         format!("{}{}", listed(ONE), listed(TWO)),
         format!("```\nlearnings:\n  {}\n```", format!("{}{}", listed(ONE), listed(TWO)).replace('\n', "\n  ")),
         format!("- {}\n\n{TWO}", ONE.trim_end().replace('\n', "\n- ")),
+        format!("- **{}\n\n{TWO}", ONE.trim_end().replace(": ", "**: ").replace('\n', "\n- **")),
+        format!("**{}\n\n{TWO}", ONE.trim_end().replace(": ", ":** ").replace('\n', "\n**").replace("a.md", "`a.md`")),
+        format!("{}{TWO}", ONE.replace(' ', "\u{a0}")),
         format!("{ONE}<!--\n{ONE}-->\n{TWO}"),
     ] {
         let saved = format!("\u{feff}{}", text.replace('\n', "\r\n\r\n").replace("filename", "FileName"));
@@ -118,5 +124,21 @@ fn a_malformed_entry_costs_only_itself() {
             matches!(&index.warnings[..], [only] if only.contains("index.md:7") && only.contains(fault)),
             "{index:?}"
         );
+    }
+}
+
+#[test]
+fn a_summary_is_read_whole() {
+    for (written, summary) in [
+        ("See issue #12 for why", "See issue #12 for why"),
+        ("Rule: round once", "Rule: round once"),
+        ("`retry()` runs twice", "`retry()` runs twice"),
+        ("[RFC 9110](x.md) says so", "[RFC 9110](x.md) says so"),
+        ("Wrapped by\nan editor\n\nLater prose", "Wrapped by an editor"),
+        ("\n  On the next line", "On the next line"),
+        ("'In quotes' # why", "In quotes"),
+    ] {
+        let index = Index::parse(&ONE.replace("First one", written));
+        assert_eq!((&*index.learnings[0].summary, &index.warnings[..]), (summary, &[][..]));
     }
 }
