@@ -24,6 +24,7 @@ fn how_a_node_was_saved_changes_nothing() {
     let expected = views(clean);
     for text in [
         format!("\u{feff}{}", clean.replace('\n', "\r\n")),
+        clean.replace("# Second", "<!-- mine -->\n# Second").replace("answers: 1", "answers: 1 #1 is the root"),
         format!("\n{}", clean.replace('\n', " \n\n")),
         clean.replace("status: open\nmode: hitl", "Status: OPEN\nMODE: Hitl"),
         clean.replace("1\nblocked-by: []", "'001-root'\nblocked_by:"),
@@ -62,6 +63,14 @@ fn a_first_answer_gets_its_heading_and_fog_its_options() {
 }
 
 #[test]
+fn a_later_answer_joins_one_that_a_person_wrote() {
+    let scratch = written("---\nanswers: 1\n---\n# Second\n## Answer:\nPerhaps\nnot\n");
+    std::fs::rename(scratch.path(SECOND), scratch.path(".interlock/maps/m/2. Second.md")).unwrap();
+    let updated = node(&scratch, "update 2 --answer Yes").succeeded();
+    assert_eq!(updated.stdout, "002  Second [resolved, hitl] → Perhaps not / Yes\n");
+}
+
+#[test]
 fn a_broken_map_names_its_file() {
     for (fields, faults) in [
         ("answers: 10", &["`answers` makes a cycle", "010-last.md"][..]),
@@ -71,6 +80,11 @@ fn a_broken_map_names_its_file() {
         ("status: open", &["only the root", "001-root.md"]),
         ("answers: one\nstatus: done", &["answers: `one`", "status: `done`"]),
         ("answers: 1\0\nstatus: resolved", &["line 2 is not valid YAML"]),
+        ("answers: #1", &["`answers: #1`, `#` starts a comment"]),
+        ("answers: 1\nblocked-by: 1, #10", &["`#` starts a comment"]),
+        ("answers: 1\nStatus: resolved\nstatus: open", &["is given twice"]),
+        ("answers: 1\nstauts: resolved\nblockd-by: 1", &["misspelt `status`", "misspelt `blocked-by`"]),
+        ("answers: 1\nblocked-by: 11", &["`blocked-by` names 011"]),
         ("answers: 1\nmode: a: b", &["line 3 is not valid YAML"]),
     ] {
         let scratch = written(&format!("---\n{fields}\n---\n# Second\n"));

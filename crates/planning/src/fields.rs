@@ -2,16 +2,36 @@
 
 use crate::names::is_same;
 use model::Problem;
+use model::text::one_line;
 use serde_json::Value;
 use shape::{Object, Shape};
 use std::str::FromStr;
 
 /// The first of `names` that has a value.
 pub(crate) fn find<'a>(object: &Object<'a>, names: &[&str]) -> Option<Shape<'a>> {
-    let mut keys = names.iter().flat_map(|name| object.fields.keys().filter(|key| is_same(key, name)));
-    keys.find_map(|key| {
-        object.optional(key).filter(|field| field.value.as_str().is_none_or(|it| !it.trim().is_empty()))
+    names.iter().find_map(|name| {
+        let mut spellings = object.fields.iter().filter(|(key, value)| is_same(key, name) && !is_blank(value));
+        let (key, value) = spellings.next()?;
+        let field = object.optional(key)?;
+        match spellings.find(|(_, other)| *other != value) {
+            Some((other, _)) => field.reject(format!("is given twice, also as `{}`", one_line(other, 40))),
+            None => Some(field),
+        }
     })
+}
+
+fn is_blank(value: &Value) -> bool {
+    value.is_null() || value.as_str().is_some_and(|text| text.trim().is_empty())
+}
+
+/// As [`find`], for a field whose default would hide a typo. Any other key is the writer's own.
+pub(crate) fn find_carefully<'a>(object: &Object<'a>, name: &str) -> Option<Shape<'a>> {
+    let is_near = |key: &&String| !is_same(key, name) && strsim::osa_distance(&key.to_lowercase(), name) == 1;
+    let is_absent = !object.fields.keys().any(|key| is_same(key, name));
+    match object.fields.keys().find(is_near).filter(|_| is_absent) {
+        Some(typo) => object.optional(typo)?.reject(format!("looks like a misspelt `{name}`")),
+        None => find(object, &[name]),
+    }
 }
 
 /// Text, or what YAML took for a number or a boolean.

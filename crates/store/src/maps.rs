@@ -30,7 +30,10 @@ impl<'a> MapFolder<'a> {
         let plan = |others: &[NodeFile]| {
             let id = NodeId(others.iter().map(|(id, _)| id.0).max().unwrap_or(0).saturating_add(1));
             let file = (id, self.folder.join(change.file_name(id)));
-            self.checked(&file, &text, others).map(|node| (node, file.1))
+            let nodes = self.nodes(others)?;
+            // Or a link to a deleted node would come to mean this one, which takes its id.
+            Map::new(nodes.clone())?;
+            self.checked(&file, &text, nodes).map(|node| (node, file.1))
         };
         // So that a refusal leaves no empty map behind.
         if !self.folder.is_dir() {
@@ -54,16 +57,16 @@ impl<'a> MapFolder<'a> {
         let file = others.swap_remove(others.iter().position(|(known, _)| *known == id).ok_or_else(unknown)?);
         let old = files::read_exact(&file.1)?.ok_or_else(unknown)?;
         let text = change.apply(&old).map_err(planning::within(&self.place(&file.1)))?;
-        let node = self.checked(&file, &text, &others)?;
+        let node = self.checked(&file, &text, self.nodes(&others)?)?;
         files::write(&files::real_path(&file.1), &text).map(|()| (node, file.1))
     }
 
     /// The node that `text` is, if the map would be sound with it.
-    fn checked(&self, (id, path): &NodeFile, text: &str, others: &[NodeFile]) -> Result<Node> {
+    fn checked(&self, (id, path): &NodeFile, text: &str, mut nodes: Vec<Node>) -> Result<Node> {
         if text.len() as u64 > files::LARGEST_FILE {
             return Err(files::cannot("write", path)("it would be larger than 2 MiB"));
         }
-        let (node, mut nodes) = (Node::parse(*id, &self.place(path), text)?, self.nodes(others)?);
+        let node = Node::parse(*id, &self.place(path), text)?;
         nodes.push(node.clone());
         Map::new(nodes).map(|_| node)
     }

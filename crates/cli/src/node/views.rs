@@ -44,7 +44,8 @@ pub(super) fn diagram(map: &Map) -> Report {
 }
 
 pub(super) fn line(node: &Node) -> String {
-    let answer = node.answer.as_deref().map(|answer| format!(" → {}", one_line(answer, 100))).unwrap_or_default();
+    let answer = node.answer.as_deref().map(|answer| answer.replace("\n\n", " / ").replace('\n', " "));
+    let answer = answer.map(|answer| format!(" → {}", one_line(&answer, 100))).unwrap_or_default();
     format!("{}  {} [{}, {}]{answer}", node.spell(node.id), one_line(&node.title, 120), node.status, node.mode)
 }
 

@@ -11,7 +11,7 @@ impl NodeId {
     /// None unless the name is like `007-slug.md`.
     pub fn of_file(name: &str) -> Option<Self> {
         let name = name.to_lowercase();
-        leading_number(name.strip_suffix(".md")?)
+        leading_number(name.strip_suffix(".md")?.split('.').next()?)
     }
 
     /// With commas or blanks between them.

@@ -1,9 +1,11 @@
 use super::NodeId;
 use super::question::Question;
-use crate::fields::{self, find, optional};
+use crate::fields::{self, find, find_carefully, optional};
 use crate::markdown::{Section, sections};
-use crate::names::named;
+use crate::names::{is_same, named};
 use front_matter::Page;
+use model::markdown::{Heading, headings};
+use model::text::one_line;
 use model::{Problem, Result};
 use shape::{Document, Object, Shape};
 use std::ops::Range;
@@ -60,7 +62,7 @@ pub(super) const FRONT_MATTER: Document = Document {
 
 impl Node {
     pub fn parse(id: NodeId, file: &str, text: &str) -> Result<Self> {
-        let page = Page::parse(text).map_err(crate::within(file))?;
+        let page = check_number_signs(text).and_then(|()| Page::parse(text)).map_err(crate::within(file))?;
         let missing = || {
             Problem::new(format!("{file} has no front matter")).help("start it with `---`, `status: open` and `---`")
         };
@@ -93,11 +95,11 @@ impl Node {
             place: place.into(),
             is_issue: false,
             title: title.unwrap_or_else(|| format!("Node {id}")),
-            status: optional(fields, &["status"]).unwrap_or(Status::Open),
+            status: find_carefully(fields, "status").and_then(fields::parsed).unwrap_or(Status::Open),
             mode: optional(fields, &["mode"]).unwrap_or(Mode::Hitl),
             kind: optional(fields, &["kind"]).unwrap_or(Kind::usual(answers)),
             answers,
-            blocked_by: find(fields, &["blocked-by"]).and_then(ids).unwrap_or_default(),
+            blocked_by: find_carefully(fields, "blocked-by").and_then(ids).unwrap_or_default(),
             body: tidy(description.unwrap_or_default()),
             answer: answer.map(|section| tidy(section.content)).filter(|answer| !answer.is_empty()),
             question: Question::read(fields),
@@ -110,16 +112,39 @@ fn ids(field: Shape) -> Option<Vec<NodeId>> {
     NodeId::list(&list).map_or_else(|problem| field.reject(problem.message), Some)
 }
 
-pub(super) fn answer_section<'s, 't>(sections: &'s [Section<'t>]) -> Option<&'s Section<'t>> {
-    sections.iter().find(|it| it.heading.level == 2 && it.heading.title.eq_ignore_ascii_case("answer"))
+/// YAML reads `blocked-by: #4` as no blocker at all.
+fn check_number_signs(text: &str) -> Result<()> {
+    let hides_id = |line: &&str| {
+        let is_link =
+            line.split_once(':').is_some_and(|(key, _)| is_same(key, "answers") || is_same(key, "blocked-by"));
+        let parts = line.split_once('#').filter(|_| is_link);
+        parts.is_some_and(|(value, comment)| {
+            value.trim_end().ends_with([':', ',', '[']) && comment.starts_with(|it: char| it.is_ascii_digit())
+        })
+    };
+    front_matter::source(text).unwrap_or_default().lines().find(hides_id).map_or(Ok(()), |line| {
+        Err(Problem::new(format!("in `{}`, `#` starts a comment", one_line(line, 80)))
+            .help("write the ids without `#`"))
+    })
 }
 
-/// The words of the first line, if that is a heading, or if `takes_prose`.
+fn is_answer(heading: &Heading) -> bool {
+    heading.level == 2 && heading.title.trim_end_matches([':', '#', ' ']).eq_ignore_ascii_case("answer")
+}
+
+pub(super) fn answer_section<'s, 't>(sections: &'s [Section<'t>]) -> Option<&'s Section<'t>> {
+    sections.iter().find(|section| is_answer(&section.heading))
+}
+
+/// The words of the first line after any comments, if that is a heading, or if `takes_prose`.
 pub(super) fn title_range(body: &str, takes_prose: bool) -> Option<Range<usize>> {
-    let start = body.len() - body.trim_start().len();
-    let line = body[start..].lines().next()?.trim_end();
-    let title = match model::markdown::headings(line).next() {
-        Some(heading) if heading.level == 2 && heading.title.eq_ignore_ascii_case("answer") => None,
+    let mut rest = body.trim_start();
+    while let Some((_, after)) = rest.strip_prefix("<!--").and_then(|comment| comment.split_once("-->")) {
+        rest = after.trim_start();
+    }
+    let (start, line) = (body.len() - rest.len(), rest.lines().next()?.trim_end());
+    let title = match headings(line).next() {
+        Some(heading) if is_answer(&heading) => None,
         Some(heading) => Some(heading.title).filter(|_| heading.level == 1 || takes_prose),
         None => takes_prose.then_some(line),
     }?;
