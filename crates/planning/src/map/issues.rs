@@ -1,25 +1,25 @@
 //! A map that is kept as GitHub issues, from `gh issue list --json`.
 
 use super::node::FRONT_MATTER;
-use super::{Kind, Map, Mode, Node, NodeId, Status};
+use super::{Kind, Map, Mode, Node, NodeId, Status, mentions};
 use crate::fields::{self, find};
 use crate::names::is_same;
 use front_matter::Page;
-use model::markdown::prose;
 use model::{Problem, Result};
 use serde_json::{Value, json};
 use shape::{Document, Object, Shape};
+use std::collections::BTreeSet;
 
 const COMMAND: &str =
-    "`gh issue list --state all --limit 1000 --json number,title,body,state,stateReason,labels,assignees`";
+    "`gh issue list --state all --limit 1000 --json number,url,title,body,state,stateReason,labels,assignees`";
 
 impl Map {
     pub fn of_issues(json: &str) -> Result<Self> {
         let document = Document { name: "the list of issues", example: COMMAND };
         let nodes = document.parse(json, |issues| issues.list(|issue| node(&issue.object()?)))?;
-        Self::new(nodes).map_err(|problem| match problem.help {
-            Some(_) => problem,
-            None => problem.help(format!("list all of the map's issues, as {COMMAND} does")),
+        Self::new(nodes).map_err(|problem| {
+            let other = problem.help.as_ref().map(|help| format!("{help}, or ")).unwrap_or_default();
+            problem.help(format!("{other}list all of the map's issues with their bodies, as {COMMAND} does"))
         })
     }
 }
@@ -34,7 +34,8 @@ fn node(issue: &Object) -> Option<Node> {
         .and_then(|fields| FRONT_MATTER.check(&fields, |fields| Some(Node::read(id, &place, &fields.object()?, ""))));
     let node = read.map_or_else(|problem| issue.shape.reject(format!("{place}: {}", problem.message)), Some)?;
 
-    let is_dropped = find(issue, &["stateReason"]).and_then(fields::text).is_some_and(|it| is_same(&it, "not planned"));
+    let reason = find(issue, &["stateReason"]).and_then(fields::text).unwrap_or_default();
+    let is_dropped = is_same(&reason, "not planned") || is_same(&reason, "duplicate");
     let status = match (is_closed?, node.status) {
         (true, status) if is_dropped || status == Status::OutOfScope => Status::OutOfScope,
         (true, _) => Status::Resolved,
@@ -46,19 +47,24 @@ fn node(issue: &Object) -> Option<Node> {
 
 /// The body's front matter. What that leaves out comes from GitHub's own links, lines of the body, and labels.
 fn fields(issue: &Object, body: &str) -> Result<Value, Problem> {
-    let body = without_number_signs(body);
-    let page = Page::parse(&body)?;
-    let mut fields = page.fields.as_ref().and_then(Value::as_object).cloned().unwrap_or_default();
+    let mut fields = front_matter(body)?.as_ref().and_then(Value::as_object).cloned().unwrap_or_default();
+    let url = issue.optional("url").and_then(Shape::text);
     let mut offer = |key: &str, value: Value| {
         if !fields.iter().any(|(known, value)| is_same(known, key) && !value.is_null()) {
             fields.insert(key.into(), value);
         }
     };
-    for (key, native) in [("answers", "parent"), ("blocked-by", "blockedBy")] {
-        let linked = items(issue, native).into_iter().filter_map(|other| other.get("number")?.as_u64());
-        let lines = prose(page.body).filter_map(|(_, line)| ids_after(key, line)).flatten();
-        let mut ids: Vec<u64> = linked.chain(lines.map(|id| id.0)).collect();
-        ids.dedup();
+    for (key, native, labels) in
+        [("answers", "parent", &["answers"][..]), ("blocked-by", "blockedBy", &["blocked by", "depends on"])]
+    {
+        let mut ids = BTreeSet::from_iter(mentions::under(labels, body, url.as_deref())?);
+        for other in items(issue, native) {
+            // GitHub's own links may lead to another repository too.
+            match other.get("url").and_then(Value::as_str).filter(|_| url.is_some()) {
+                Some(address) => ids.extend(mentions::numbers(address, url.as_deref())?),
+                None => ids.extend(other.get("number").and_then(Value::as_u64)),
+            }
+        }
         offer(key, json!(ids));
     }
     for label in items(issue, "labels").into_iter().filter_map(|label| label.get("name").unwrap_or(label).as_str()) {
@@ -79,10 +85,16 @@ fn items<'a>(issue: &Object<'a>, name: &str) -> Vec<&'a Value> {
     value.get("nodes").unwrap_or(value).as_array().map_or(vec![value], |items| items.iter().collect())
 }
 
-/// For a line such as `Blocked by: #2, #3`.
-fn ids_after(key: &str, line: &str) -> Option<Vec<NodeId>> {
-    let (name, ids) = line.split_at(line.find(|it: char| it.is_ascii_digit())?);
-    is_same(&name.replace([':', '*'], ""), key).then(|| NodeId::list(ids.trim_end().trim_end_matches('.')).ok())?
+/// Anyone may file an issue, and its `---` may be a mere rule.
+fn front_matter(body: &str) -> Result<Option<Value>> {
+    let is_field = |line: &str| {
+        let key = line.split_once(':').map(|(key, _)| key);
+        key.is_some_and(|key| ["status", "mode", "kind", "answers", "blocked-by"].iter().any(|it| is_same(it, key)))
+    };
+    match front_matter::source(body).is_some_and(|yaml| yaml.lines().any(is_field)) {
+        true => Ok(Page::parse(&without_number_signs(body))?.fields),
+        false => Ok(None),
+    }
 }
 
 /// To YAML, `answers: #1` is a comment.

@@ -4,6 +4,7 @@ mod change;
 mod diagram;
 mod id;
 mod issues;
+mod mentions;
 mod node;
 mod question;
 mod round;

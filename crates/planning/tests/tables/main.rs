@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod graphs;
+mod issues;
 mod learnings;
 mod pauses;
 mod risks;
