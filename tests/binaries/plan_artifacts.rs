@@ -54,7 +54,17 @@ fn a_retry_keeps_the_id_the_file_and_the_chain() {
     let [.., design, plan] = chain(&scratch, "Colours");
     assert_eq!(new(&scratch, &format!("plan --title Shades --preference deep --reuse {}", plan.0)), plan);
     assert_contains(&scratch.read(&plan.1), &["# Shades", &design.0, "detailed", "tier: deep\ntier_recommended: fast"]);
+    new(&scratch, &format!("plan --title Shades --risk HIGH --reuse {}", plan.0));
+    new(&scratch, &format!("plan --title Shades --reuse {}", plan.0));
+    assert_contains(&scratch.read(&plan.1), &["risk_level: HIGH", "tier: deep\ntier_recommended: standard"]);
     assert_eq!(scratch.files("docs/plans").len(), 4);
+}
+
+#[test]
+fn a_flag_that_the_kind_cannot_hold_is_not_dropped_in_silence() {
+    let scratch = scratch();
+    let made = scratch.interlock("plan new design --title T --risk CRITICAL --tier deep").succeeded();
+    assert_contains(&made.stderr, &["--risk is ignored", "--preference is ignored"]);
 }
 
 #[test]
@@ -93,7 +103,7 @@ fn a_refusal_writes_nothing() {
 fn every_template_passes_until_it_claims_to_be_complete() {
     let scratch = scratch();
     for (_, path) in chain(&scratch, "Colours") {
-        scratch.interlock(&format!("plan check {path}")).succeeded();
+        assert_contains(&scratch.interlock(&format!("plan check {path}")).succeeded().stdout, &["is empty"]);
     }
     for (tier, sections) in [("fast", 5), ("standard", 8), ("deep", 9)] {
         let title = "A: \"b\" #c\n---\ntier: none <!-- \x1b[2J";
@@ -115,6 +125,8 @@ fn check_finds_each_fault_however_the_file_was_saved() {
     for (old, new, code, finding) in [
         ("## Overview", "## 1. OVERVIEW (short)", 0, "passes"),
         ("## ", "# ", 0, "passes"),
+        ("Risk Analysis & Mitigation", "Risks and Mitigations", 0, "passes"),
+        ("type: plan", "type: design", 1, "its folder makes it a plan"),
         ("## Learning Gaps", "```\n## Learning Gaps\n```", 1, "`Learning Gaps` is missing"),
         ("tier: standard", "tier: deep", 1, "`Cross-System Integration Map` is missing"),
         ("tier: standard", "tier: huge", 1, "`huge` is not a tier"),

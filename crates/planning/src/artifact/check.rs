@@ -9,6 +9,7 @@ use crate::pause::Mode;
 use crate::risk::RiskLevel;
 use crate::tier::Tier;
 use crate::words;
+use model::text::one_line;
 use serde::Serialize;
 use std::fmt;
 
@@ -55,6 +56,8 @@ impl Artifact {
         if self.kind == Kind::Plan {
             findings.extend(self.check_tier(&chain));
             findings.extend(self.check_sections(self.tier.unwrap_or(Tier::Fast)));
+        } else {
+            findings.extend(self.check_filled());
         }
         findings.sort_by_key(|finding| finding.severity);
         findings
@@ -70,7 +73,24 @@ impl Artifact {
             _ => None,
         };
         let has_failed = self.progress == Some(Progress::Failed);
-        id.into_iter().chain(has_failed.then(|| Finding::error("status is failed"))).collect()
+        // Or a plan could escape its check by calling itself a scope.
+        let home = Kind::ALL.iter().find(|kind| self.file == format!("{}/{name}", kind.folder()));
+        let home = home.filter(|home| **home != self.kind && ArtifactId::of_file(**home, name).is_some());
+        let kind = home.map(|home| Finding::error(format!("type is {}, but its folder makes it a {home}", self.kind)));
+        id.into_iter().chain(kind).chain(has_failed.then(|| Finding::error("status is failed"))).collect()
+    }
+
+    /// The artifacts before a plan need no particular section.
+    fn check_filled(&self) -> Vec<Finding> {
+        let body = without_comments(&self.body);
+        let empty = sections(&body).into_iter().filter(|it| it.heading.level == 2 && it.content.trim().is_empty());
+        empty
+            .map(|section| Finding::warning(format!("{} is empty", self.place(section.heading.title, &section))))
+            .collect()
+    }
+
+    fn place(&self, heading: &str, section: &Section) -> String {
+        format!("line {}: the section `{}`", self.body_line + section.heading.line + 1, one_line(heading, 80))
     }
 
     fn check_link(&self, kind: Kind, chain: &[Self]) -> Option<Finding> {
@@ -125,7 +145,7 @@ impl Artifact {
             let Some(section) = part.find(&sections) else {
                 return Some(Finding::error(format!("the section `{heading}` is missing, which a {tier} plan needs")));
             };
-            let place = format!("line {}: the section `{heading}`", self.body_line + section.heading.line + 1);
+            let place = self.place(heading, section);
             match section.content.trim() {
                 "" if self.progress == Some(Progress::Complete) => {
                     Some(Finding::error(format!("{place} is empty, though the status is complete")))
@@ -151,7 +171,7 @@ fn shortfall(heading: &str, section: &Section, tier: Tier) -> Option<String> {
         Tier::Deep if heading == ALTERNATIVES.heading => {
             // A table's first two lines are its head.
             let rows = text.lines().filter(|line| line.trim_start().starts_with('|')).count().saturating_sub(2);
-            (rows.max(sections(text).len()).max(list_items(text).count()) < 2)
+            (rows.max(sections(text).len()).max(list_items(text).len()) < 2)
                 .then(|| "compares fewer than the 2 alternatives of a deep plan".into())
         }
         Tier::Deep if heading == ROLLOUT.heading => {

@@ -3,7 +3,7 @@
 use super::{Artifact, ArtifactId, Kind, Lookup, SKIPPED, outline};
 use crate::pause::Mode;
 use crate::risk::{self, RiskLevel, Vocabulary};
-use crate::tier::{self, Complexity};
+use crate::tier::{self, Complexity, Tier};
 use crate::words;
 use model::text::visible;
 use model::{Problem, Result};
@@ -70,9 +70,23 @@ impl Request {
                 draft.set("complexity", complexity.map_or("", Complexity::name));
                 DESIGN.into()
             }
-            Kind::Plan => draft.plan(tier::select(complexity, self.risk.max(inherited), self.preference.as_deref())),
+            Kind::Plan => {
+                let preferred = old.as_ref().and_then(|old| old.tier.filter(|it| Some(*it) != old.recommended_tier));
+                let preference = self.preference.as_deref().or(preferred.map(Tier::name));
+                draft.plan(tier::select(complexity, known_risk.max(inherited), preference))
+            }
         };
+        draft.warnings.extend(self.unused().map(|flag| format!("{flag} is ignored, since a {kind} doesn't hold it")));
         Ok(draft)
+    }
+
+    fn unused(&self) -> impl Iterator<Item = &str> {
+        let flags = [
+            ("--risk", self.risk.is_some() && self.kind == Kind::Design),
+            ("--complexity", self.complexity.is_some() && self.kind < Kind::Design),
+            ("--preference", self.preference.is_some() && self.kind < Kind::Plan),
+        ];
+        flags.into_iter().filter_map(|(flag, is_unused)| is_unused.then_some(flag))
     }
 
     /// The artifact that this one follows, after those that it names.

@@ -44,6 +44,7 @@ pub struct Artifact {
     risk: Option<RiskLevel>,
     complexity: Option<Complexity>,
     tier: Option<Tier>,
+    recommended_tier: Option<Tier>,
     body: String,
     body_line: usize,
 }
@@ -67,6 +68,7 @@ impl Artifact {
                 risk: optional(&fields, &["risk_level", "risk"]),
                 complexity: optional(&fields, &["complexity"]),
                 tier: optional(&fields, &["tier"]),
+                recommended_tier: optional(&fields, &["tier_recommended"]),
                 body: page.body.into(),
                 body_line: page.body_line,
             })

@@ -64,7 +64,7 @@ const PARTS: [Part; 9] = [
     ALTERNATIVES,
     Part {
         heading: "Risk Analysis & Mitigation",
-        also: &["Risk Analysis", "Risks"],
+        also: &["Risk Analysis", "Risks", "Risks & Mitigations"],
         prompts: &[
             (Tier::Fast, "A table of one or two rows: risk, mitigation."),
             (Tier::Standard, "A table of every risk: risk, likelihood, mitigation."),
@@ -102,12 +102,12 @@ impl Part {
         sections.iter().filter(|it| it.heading.level <= level && self.is(it)).min_by_key(|it| it.heading.level == 1)
     }
 
-    /// Letter case, punctuation, a number before and a remark in brackets after change nothing.
+    /// Letter case, plurals, punctuation, a number before and a remark in brackets after change nothing.
     fn is(&self, section: &Section) -> bool {
         let gist = |heading: &str| {
             let mut words = words::split(heading.split('(').next().unwrap_or(heading));
             words.retain(|word| word != "and" && word.parse::<u32>().is_err());
-            words
+            words.iter().map(|word| word.trim_end_matches('s')).collect::<Vec<_>>().join(" ")
         };
         let given = gist(section.heading.title);
         [self.heading].iter().chain(self.also).any(|name| gist(name) == given)

@@ -19,39 +19,63 @@ impl Artifact {
 }
 
 pub(super) fn is_phase(section: &Section) -> bool {
-    numbered(section.heading.title, "phase").is_some()
+    let mut words = section.heading.title.trim_start_matches('*').split([' ', ':']);
+    // `Phase out the old client` is a unit.
+    let is_label = |word: &str| {
+        word.starts_with(char::is_numeric)
+            || word.chars().all(char::is_uppercase) && word.len() < 4
+            || ["one", "two", "three", "four", "five", "six"].contains(&word.to_lowercase().as_str())
+    };
+    words.next().is_some_and(|word| word.eq_ignore_ascii_case("phase")) && words.next().is_some_and(is_label)
 }
 
-/// The outermost headings that are no phases; without any, the items of a list.
+/// The outermost headings that are no phases. Where the plan or a phase has none, the items of its list.
 pub(super) fn units(text: &str) -> Vec<Unit> {
-    let (mut units, mut end) = (Vec::new(), 0);
-    for section in sections(text).iter().filter(|section| !is_phase(section)) {
-        if section.start >= end {
+    let (all, mut units, mut end) = (sections(text), Vec::new(), 0);
+    for section in &all {
+        if section.start < end {
+            continue;
+        }
+        if !is_phase(section) {
             units.push(unit(section.heading.title, section.content));
             end = section.range.end;
+        } else if sections(section.content).is_empty() {
+            units.extend(list_items(section.content));
         }
     }
-    if units.is_empty() { list_items(text).map(|item| unit(item, "")).collect() } else { units }
+    if units.is_empty() { list_items(text) } else { units }
 }
 
-pub(super) fn list_items(text: &str) -> impl Iterator<Item = &str> {
-    prose(text).filter_map(|(_, line)| {
-        let (mark, item) = line.split_once(' ')?;
+/// The outermost ones. What is indented below each is its body.
+pub(super) fn list_items(text: &str) -> Vec<Unit> {
+    let lines: Vec<&str> = text.lines().collect();
+    let item = |(number, line): (usize, &str)| {
+        let (mark, title) = line.split_once(' ')?;
         let is_number = mark.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u32>().is_ok());
-        (is_number || ["-", "*", "+"].contains(&mark)).then(|| item.trim().trim_start_matches("[ ] "))
-    })
+        if !is_number && !["-", "*", "+"].contains(&mark) {
+            return None;
+        }
+        let below = lines.get(number + 1..)?.iter().take_while(|line| line.is_empty() || line.starts_with([' ', '\t']));
+        let margin = " ".repeat(mark.len() + 1);
+        let body: Vec<&str> = below.map(|line| line.strip_prefix(&margin).unwrap_or(line)).collect();
+        let title = title.trim();
+        let unboxed = ["[ ] ", "[x] ", "[X] "].iter().find_map(|mark| title.strip_prefix(mark));
+        Some(unit(unboxed.unwrap_or(title), &body.join("\n")))
+    };
+    prose(text).filter_map(item).collect()
 }
 
 fn unit(heading: &str, body: &str) -> Unit {
-    let title = numbered(heading, "unit").filter(|title| !title.is_empty()).unwrap_or(heading);
+    let heading = if heading.starts_with("**") { heading.replacen("**", "", 2) } else { heading.into() };
+    let title = after_label(&heading).filter(|title| !title.is_empty()).unwrap_or(&heading);
     Unit { title: title.into(), body: body.trim().into() }
 }
 
 /// What follows a label such as `Unit 2:`.
-fn numbered<'a>(heading: &'a str, label: &str) -> Option<&'a str> {
-    let (start, rest) = heading.split_at_checked(label.len())?;
+fn after_label(heading: &str) -> Option<&str> {
+    let (start, rest) = heading.split_at_checked("unit".len())?;
     let rest = Some(rest.trim_start())
-        .filter(|rest| start.eq_ignore_ascii_case(label) && rest.starts_with(char::is_numeric))?;
+        .filter(|rest| start.eq_ignore_ascii_case("unit") && rest.starts_with(char::is_numeric))?;
     let rest = rest.trim_start_matches(|it: char| it.is_numeric() || it == '.');
     Some(rest.trim_start_matches([':', ' ', '-', '–', '—']))
 }

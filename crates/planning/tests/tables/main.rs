@@ -8,3 +8,4 @@ mod learnings;
 mod pauses;
 mod risks;
 mod tiers;
+mod units;
