@@ -55,7 +55,8 @@ fn a_lesson_that_cannot_be_indexed_stops_nobody() {
     scratch.advance(TO_LEARN);
     scratch.write(".interlock/policy.toml", "[workflow]\nalways_writable = []");
     scratch.supply_evidence();
-    assert_contains(&scratch.interlock("state advance --to-step idle").succeeded().stdout, &["always_writable"]);
+    let advanced = scratch.interlock("state advance --to-step idle --json").succeeded().json();
+    assert_contains(advanced["lesson"].as_str().unwrap(), &["always_writable"]);
     assert!(!scratch.path("docs/learn").exists());
 }
 
@@ -77,6 +78,18 @@ fn units_become_todos_once() {
         [&todos["todos"][0]["body"], &todos["todos"][0]["source"]],
         ["In theme.rs\n##### Risks\nFew", &format!("plan:{id}")]
     );
+}
+
+#[test]
+fn todos_keep_the_order_of_the_plan() {
+    let scratch = scratch();
+    let [.., (id, path)] = chain(&scratch, "Colours");
+    let titles: Vec<String> = ('a'..='z').rev().map(String::from).collect();
+    edit(&scratch, &path, "## Risk Analysis", &format!("- {}\n## Risk Analysis", titles.join("\n- ")));
+    scratch.interlock(&format!("plan tasks {id}")).succeeded();
+    let todos = scratch.interlock("todo list --json").json();
+    let listed: Vec<&str> = todos["todos"].as_array().unwrap().iter().map(|it| it["title"].as_str().unwrap()).collect();
+    assert_eq!(listed, titles);
 }
 
 #[test]

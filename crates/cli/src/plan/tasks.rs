@@ -2,7 +2,7 @@
 
 use crate::report::Report;
 use model::text::one_line;
-use model::{Problem, Result};
+use model::{Problem, Result, Timestamp};
 use planning::artifact::{Kind, Unit};
 use serde_json::json;
 use std::path::Path;
@@ -26,13 +26,14 @@ pub(super) fn run(file: &Path, is_dry_run: bool, machine: &Machine) -> Result<Re
     let mut earlier = checkout.todos()?.0;
     earlier.retain(|todo| todo.source.as_ref() == Some(&source));
     let (mut lines, mut tasks) = (Vec::new(), Vec::new());
-    for unit in units {
+    // Todos are listed by age, so each is a millisecond younger than the one before.
+    for (unit, now) in units.into_iter().zip((system::now().0..).map(Timestamp)) {
         // Each is used once, since two units may have one title.
         let known = earlier.iter().position(|todo| todo.title == unit.title).map(|index| earlier.remove(index).id);
         let (id, outcome) = match known {
             Some(id) => (Some(id), "kept"),
             None if is_dry_run => (None, "new"),
-            None => (Some(add(&unit, &source, &checkout, machine)?.id), "added"),
+            None => (Some(add(&unit, &source, now, &checkout, machine)?.id), "added"),
         };
         let shown_id = id.as_ref().map(|id| format!("{id}  ")).unwrap_or_default();
         lines.push(format!("{outcome:<5}  {shown_id}{}", one_line(&unit.title, 120)));
@@ -41,8 +42,7 @@ pub(super) fn run(file: &Path, is_dry_run: bool, machine: &Machine) -> Result<Re
     Ok(Report::new(lines.join("\n"), json!({ "tasks": tasks })))
 }
 
-fn add(unit: &Unit, source: &str, checkout: &Checkout, machine: &Machine) -> Result<Todo> {
-    let now = system::now();
+fn add(unit: &Unit, source: &str, now: Timestamp, checkout: &Checkout, machine: &Machine) -> Result<Todo> {
     let todo = |id| Todo {
         id,
         title: unit.title.clone(),

@@ -32,7 +32,10 @@ impl Verb {
             joins::check_linked_plan(&checkout, &left, to)
         };
         let mut report = change("state advance", machine, report, advance)?;
-        report.text.extend(joins::index_lesson(&checkout, &before, to, &settings).map(|note| format!("\n{note}")));
+        if let Some(note) = joins::index_lesson(&checkout, &before, to, &settings) {
+            report.text += &format!("\n{note}");
+            report = report.with("lesson", note);
+        }
         report.text.extend(Gates::of(machine).briefing(&settings).map(|briefing| format!("\n\n{briefing}")));
         Ok(report)
     }
