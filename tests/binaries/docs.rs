@@ -83,7 +83,8 @@ fn each_fault_is_reported_alone_with_its_place() {
 #[test]
 fn every_template_passes_the_lint_and_overwrites_nothing() {
     let scratch = scratch();
-    scratch.shell("mkdir -p hooks/lib; touch 'hooks/on start.sh' hooks/lib/a.sh");
+    scratch
+        .shell("mkdir -p hooks/lib; cd hooks; touch 'on - start.sh' lib/a.sh +page.ts ./-x '(group)' '#a' '[id].ts'");
     for (arguments, path) in [
         ("readme hooks", "hooks/README.md"),
         ("readme", "README.md"),

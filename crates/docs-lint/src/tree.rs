@@ -8,7 +8,6 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 const STROKES: &str = "│├└─┬╰|`+\\";
-const COMMENT_MARKS: [&str; 9] = ["  ", "\t", " <-", " ←", " #", " //", " - ", " -- ", " — "];
 
 /// A line of the drawing.
 struct Entry {
@@ -20,7 +19,19 @@ struct Entry {
 /// The column at which a line's name starts, and the text from there.
 fn split(line: &str) -> (usize, &str) {
     let rest = line.trim_start_matches(|it: char| it.is_whitespace() || it == '-' || STROKES.contains(it));
-    (line.chars().count() - rest.chars().count(), rest)
+    // The sign in `+page.ts` is no stroke.
+    let strokes = line.strip_suffix(rest).unwrap_or_default();
+    let has_sign = !rest.is_empty() && (strokes.ends_with(" +") || strokes.ends_with(" -"));
+    let (strokes, rest) = line.split_at(strokes.len() - usize::from(has_sign));
+    (strokes.chars().count(), rest)
+}
+
+/// A comment may run on over a line of its own, which has no branch, unlike that of a folder `(group)`.
+fn is_entry(line: &str) -> bool {
+    let rest = split(line).1;
+    let has_branch = line.strip_suffix(rest).is_some_and(|strokes| strokes.trim_end().ends_with(['─', '-']));
+    let is_remark = rest.starts_with(['#', '(', '←']) || rest.starts_with("<-");
+    !rest.is_empty() && (has_branch || !is_remark)
 }
 
 fn names_folder(place: &Path, name: &str) -> bool {
@@ -34,11 +45,8 @@ pub(crate) fn is_drawing_of(place: &Path, text: &str) -> bool {
 }
 
 fn entries(drawing: &Part, place: &Path, folder: &Folder) -> Vec<Entry> {
-    let lines = (drawing.line..).zip(drawing.text.lines().map(split));
-    // A comment may run on over a line of its own.
-    let mut lines = lines
-        .filter(|(_, (_, rest))| !rest.is_empty() && !rest.starts_with(['#', '(', '←']) && !rest.starts_with("<-"))
-        .peekable();
+    let lines = (drawing.line..).zip(drawing.text.lines()).filter(|(_, text)| is_entry(text));
+    let mut lines = lines.map(|(line, text)| (line, split(text))).peekable();
     lines.next_if(|(_, (column, rest))| {
         let name = rest.split_whitespace().next().unwrap_or_default();
         let has_branches = drawing.text.lines().skip(1).all(|line| line.trim().is_empty() || split(line).0 > *column);
@@ -49,13 +57,14 @@ fn entries(drawing: &Part, place: &Path, folder: &Folder) -> Vec<Entry> {
     for (line, (column, rest)) in lines {
         open.retain(|(outer, _)| *outer < column);
         let parent = open.last().map(|(_, path)| path.clone()).unwrap_or_default();
-        let end = COMMENT_MARKS.iter().filter_map(|mark| rest.find(mark)).min().unwrap_or(rest.len());
-        let whole = rest.split_at(end).0.trim();
-        // A blank may be part of the name, or start a comment with no mark.
-        let name = match whole.split_whitespace().next().unwrap_or_default() {
-            _ if folder.disk.exists(&place.join(&parent).join(whole)) => whole,
-            first if first.starts_with("...") || first.starts_with('…') || first.contains('<') => "*",
-            first => first.trim_end_matches(['`', ':', ',']),
+        // A blank may be part of the name, or start a comment.
+        let starts = rest.match_indices(char::is_whitespace).map(|(end, _)| rest.split_at(end).0).chain([rest]);
+        let on_disk = starts.filter(|name| folder.disk.exists(&place.join(&parent).join(name))).last();
+        let name = match (on_disk, rest.split_whitespace().next().unwrap_or_default()) {
+            (Some(name), _) => name,
+            (_, first) if first.starts_with(['(', '#']) && !first.ends_with('/') => continue,
+            (_, first) if first.starts_with("...") || first.starts_with('…') || first.contains('<') => "*",
+            (_, first) => first.trim_end_matches(['`', ':', ',']),
         };
         open.push((column, parent.join(name)));
         entries.push(Entry { line, glob: parent.join(name.trim_end_matches('/')) });
