@@ -33,6 +33,20 @@ fn the_usual_commands_follow_the_projects_files_and_never_rewrite_them() {
         (Job::Format, &[("package.json", r#"{"scripts": {"format": "prettier --check ."}}"#)], "npm run format"),
         (Job::Format, &[("setup.py", ""), (".venv/bin/ruff", "")], ".venv/bin/ruff format --check ."),
         (Job::Audit, &[("requirements.txt", "")], "pip-audit -r requirements.txt"),
+        (Job::Lint, &[("pyproject.toml", "[tool.flake8] # not ruff")], "flake8 ."),
+        (Job::Lint, &[("tox.ini", "[flake8]"), ("ruff.toml", "")], "ruff check --no-fix ."),
+        (Job::Format, &[("pyproject.toml", "dev = ['black>=26', 'ruff']")], "black --check ."),
+        (Job::Format, &[("pyproject.toml", "[tool.isort]\nprofile = 'black'")], "ruff format --check ."),
+        (
+            Job::Coverage,
+            &[("package.json", r#"{"scripts": {"test-cov": "nyc mocha", "test-ci": "nyc -r lcov mocha"}}"#)],
+            "npm run test-ci",
+        ),
+        (
+            Job::Coverage,
+            &[("package.json", r#"{"scripts": {"coverage": "nyc report -r text-lcov|coveralls", "test:ci": "tap"}}"#)],
+            "",
+        ),
         (Job::Build, &[], ""),
     ] {
         let commands = for_job(job, &Settings::default(), &Files(files)).unwrap();

@@ -14,6 +14,9 @@ const NO_AUDIT: &[&str] = &[
     "NO_LOCKFILE",
 ];
 
+/// A script with one of these changes files, never ends, or sends the report away.
+const NOT_A_CHECK: [&str; 6] = ["--write", "--fix", "--watch", "--watchAll", "coveralls", "codecov"];
+
 pub(super) fn command(job: Job, root: &dyn Root) -> Option<Command> {
     let manifest = root.text("package.json")?;
     let managers = [("pnpm-lock.yaml", "pnpm"), ("yarn.lock", "yarn"), ("bun.lock", "bun")];
@@ -24,7 +27,7 @@ pub(super) fn command(job: Job, root: &dyn Root) -> Option<Command> {
         Job::Test => &["test"],
         Job::Contract => &["test:contract", "test:contracts"],
         Job::EndToEnd => &["test:e2e", "e2e"],
-        Job::Coverage => &["coverage", "test:coverage", "test:cov"],
+        Job::Coverage => &["coverage", "test:coverage", "test:cov", "test-cov", "cover", "test:ci", "test-ci"],
         Job::Lint => &["lint"],
         Job::Format => {
             &["format:check", "format-check", "fmt:check", "check:format", "prettier:check", "format", "fmt"]
@@ -34,15 +37,19 @@ pub(super) fn command(job: Job, root: &dyn Root) -> Option<Command> {
         // The package manager says what is wrong with it, and where.
         return (job == Job::Test).then(|| Command::usual(&format!("{manager} test"), &[]));
     };
-    let only_checks = |name: &&&str| {
-        let script = manifest.get("scripts").and_then(|scripts| scripts.get(**name)?.as_str());
-        script.is_some_and(|script| {
-            let rewrites = script.split_whitespace().any(|word| word == "--write" || word == "--fix")
-                || (job == Job::Format && !name.contains("check") && !script.contains("check"));
-            !rewrites && !script.contains("no test specified")
-        })
+    let script = |name: &&'static str| Some((*name, manifest.get("scripts")?.get(name)?.as_str()?));
+    let only_checks = |(name, script): &(&str, &str)| {
+        let says = |word| name.contains(word) || script.contains(word);
+        let does_job = match job {
+            Job::Format => says("check"),
+            Job::Coverage => says("cov"),
+            _ => !script.contains("no test specified"),
+        };
+        does_job && !script.split([' ', '|', '&', ';', '/']).any(|word| NOT_A_CHECK.contains(&word))
     };
-    let words = match *names.iter().find(only_checks)? {
+    // Of several coverage scripts, often only one writes LCOV.
+    let lacks_lcov = |(_, script): &(&str, &str)| job == Job::Coverage && !script.contains("lcov");
+    let words = match names.iter().filter_map(script).filter(only_checks).min_by_key(lacks_lcov)?.0 {
         "test" if manager == "npm" => "npm test".into(),
         name => format!("{manager} run {name}"),
     };
