@@ -19,6 +19,7 @@ fn every_dialect_gives_the_changed_function_that_no_test_ran() {
         ("./app/src/a.rs", "FN:1,3,used\nFNDA:1,used\nFN:4,6,old\nFN:7,9,edited\n"),
         ("/ci/work/app/src/a.rs", "FN:1,_RNa\nFN:1,_RNb\nFN:7,_RNc\nFN:8,_RNclosure\nFNDA:0,_RNa\nFNDA:1,_RNb\n"),
         ("src\\a.rs", "FNL:0,1,3\nFNA:0,1,used\nFNL:1,7,9\nFNA:1,0,edited\n"),
+        ("app/src/a.rs", "FN:1,used\nFN:2,used\nFN:8,9,edited\nFNDA:1,used\nFNDA:1,used\nFNDA:0,edited\n"),
         ("app/src/a.rs", ""),
     ] {
         let text =
@@ -47,6 +48,13 @@ fn records_of_one_file_are_merged_and_tests_do_not_count() {
     ];
     let coverage = parse(&text.concat()).unwrap();
     assert_eq!((coverage.lines_run, coverage.lines), (7, 13));
+}
+
+#[test]
+fn a_file_that_the_report_lacks_is_untested_unless_it_is_tooling() {
+    let coverage = parse("SF:app/src/a.rs\nDA:1,1\nend_of_record").unwrap();
+    let hints = |path| coverage.untested(&Change { now: Source::new(path, "def a():\n    pass"), before: None }).len();
+    assert_eq!(["app/docs/b.py", "docs/conf.py", "scripts/release.py"].map(hints), [1, 0, 0]);
 }
 
 #[test]

@@ -2,7 +2,10 @@
 
 use model::text::{one_line, without_bom};
 use model::{Problem, Result};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
+
+/// For each function's name or index in a record, the first lines of those that have it.
+type Starts<'a> = BTreeMap<&'a str, VecDeque<usize>>;
 
 #[derive(Debug, Default)]
 pub(super) struct FileCoverage {
@@ -32,7 +35,7 @@ impl FileCoverage {
 /// Records of the same file are merged. `locate` turns a record's path into the project's.
 pub(super) fn parse(text: &str, locate: impl Fn(&str) -> String) -> Result<BTreeMap<String, FileCoverage>> {
     let mut files: BTreeMap<String, FileCoverage> = BTreeMap::new();
-    let mut open: Option<(String, BTreeMap<&str, usize>)> = None;
+    let mut open: Option<(String, Starts)> = None;
     for (number, line) in (1..).zip(without_bom(text).lines().map(str::trim)) {
         let (tag, value) = line.split_once(':').unwrap_or((line, ""));
         let is_read = match (tag.to_ascii_uppercase().as_str(), &mut open) {
@@ -56,8 +59,7 @@ pub(super) fn parse(text: &str, locate: impl Fn(&str) -> String) -> Result<BTree
     }
 }
 
-/// `starts` has the first line for each function's name or index in this record.
-fn read<'a>(tag: &str, value: &'a str, file: &mut FileCoverage, starts: &mut BTreeMap<&'a str, usize>) -> Option<()> {
+fn read<'a>(tag: &str, value: &'a str, file: &mut FileCoverage, starts: &mut Starts<'a>) -> Option<()> {
     let line = |text: &str| text.trim().parse::<usize>().ok();
     // Some tools write counts as `1e+06`, and gcov's can overflow to below zero.
     let has_run = |count: &str| count.trim().parse::<f64>().ok().map(|count| count != 0.0);
@@ -72,22 +74,21 @@ fn read<'a>(tag: &str, value: &'a str, file: &mut FileCoverage, starts: &mut BTr
             let name = if last_line.is_some() { third } else { rest };
             let function = file.functions.entry(line(first)?).or_default();
             (function.name, function.last_line) = (name.into(), last_line);
-            starts.insert(name, line(first)?);
+            starts.entry(name).or_default().push_back(line(first)?);
         }
         "FNDA" => {
             let has_run = has_run(first)?;
-            starts
-                .get(rest)
-                .and_then(|start| file.functions.get_mut(start))
-                .into_iter()
-                .for_each(|it| it.has_run |= has_run);
+            // Functions may share a name, and then their counts come in the same order.
+            let start =
+                starts.get_mut(rest).and_then(|all| if all.len() > 1 { all.pop_front() } else { all.front().copied() });
+            start.and_then(|start| file.functions.get_mut(&start)).into_iter().for_each(|it| it.has_run |= has_run);
         }
         "FNL" => {
             file.functions.entry(line(second)?).or_default().last_line = line(third);
-            starts.insert(first, line(second)?);
+            starts.insert(first, [line(second)?].into());
         }
         "FNA" => {
-            let function = file.functions.get_mut(starts.get(first)?)?;
+            let function = file.functions.get_mut(starts.get(first)?.front()?)?;
             (function.name, function.has_run) = (third.into(), function.has_run | has_run(second)?);
         }
         _ => tag.bytes().all(|byte| byte.is_ascii_uppercase()).then_some(())?,

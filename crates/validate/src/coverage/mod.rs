@@ -56,6 +56,8 @@ impl Coverage {
             Some(file) if !file.functions.is_empty() => (missed_by_record(file, source), "no test ran"),
             Some(file) if file.lines.is_empty() && file.counts().0 > 0 => return Vec::new(),
             Some(file) => (missed_by_lines(file, source), "no test ran"),
+            // Nobody measures a project's own tooling.
+            None if source.path.starts_with("scripts/") => return Vec::new(),
             // Most tools leave out a file that no test loaded.
             None => (missed_by_lines(&FileCoverage::default(), source), "the coverage report has no file for"),
         };
@@ -88,7 +90,11 @@ fn missed_by_record(file: &FileCoverage, source: &Source) -> Vec<Missed> {
         let is_mangled = function.name.starts_with("_R") || function.name.starts_with("_Z");
         let is_nameless = is_mangled || function.name.starts_with('(');
         let name = defined.filter(|_| is_nameless).or_else(|| (!is_mangled).then(|| function.name.clone()))?;
-        Some((name, *line..=function.last_line.unwrap_or_else(|| source.code().block_end(*line))))
+        // coverage.py gives the first line of the body, which would leave out an edit of the signature.
+        let own =
+            definitions.iter().rfind(|it| it.line <= *line).filter(|it| name.rsplit('.').next() == Some(&it.name));
+        let first = own.filter(|it| source.code().block_end(it.line) >= *line).map_or(*line, |it| it.line);
+        Some((name, first..=function.last_line.unwrap_or_else(|| source.code().block_end(first))))
     });
     missed.collect()
 }

@@ -54,7 +54,7 @@ impl Language {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Product,
-    /// Tests, and the examples and benchmarks that don't ship either.
+    /// Tests, and the examples, benchmarks and docs that don't ship either.
     Test,
     /// Vendored or generated.
     Foreign,
@@ -74,7 +74,7 @@ impl Role {
             || ["_test.", ".test.", ".spec.", "_spec."].iter().any(|mark| name.contains(mark));
         if is_in(FOREIGN_FOLDERS) || FOREIGN_ENDS.split(' ').any(|end| name.ends_with(end)) {
             Self::Foreign
-        } else if is_test_name || is_in(TEST_FOLDERS) {
+        } else if is_test_name || is_in(TEST_FOLDERS) || path.starts_with("docs/") {
             Self::Test
         } else {
             Self::Product
