@@ -23,6 +23,7 @@ fn new_code_draws_hints_until_it_is_wired_in() {
         (("src/tax/mod.rs", "pub struct Rate;\nimpl Rate {}"), "src/lib.rs", "pub mod tax;\nuse tax::Rate;"),
         (("shop/tax.py", "async def rate():\n    pass"), "shop/cart.py", "from . import (\n    tax,\n)\ntax.rate()"),
         (("shop/tax.py", "def rate():\n    pass"), "pyproject.toml", "tax = \"shop.tax:rate\""),
+        (("tax/__init__.py", "def rate():\n    pass"), "settings.py", "APPS = [\n    'tax',\n]\nHOOK = 'rate'"),
         (("lib/sales-tax.ts", "export const rate = (a) => a"), "lib/a.ts", "import { rate } from './sales-tax.js'"),
         (("lib/tax/index.js", "exports.rate = function () {}"), "lib/a.js", "require('./tax').rate()"),
         (("tax/a.go", "func (t *T) Rate() {}"), "main.go", "import (\n\t\"shop/tax\"\n)\nvar a = t.Rate()"),
@@ -56,4 +57,6 @@ fn a_type_is_a_duplicate_only_of_its_own_languages_product_code() {
     let new = ("main.py", "class Invoice:\n    pass\nInvoice()");
     assert_eq!(hints(&[new, ("bill.py", "class Invoice(Base):")]), ["duplicate-type"]);
     assert_eq!(hints(&[new, ("bill.ts", "class Invoice {}"), ("tests/a.py", "class Invoice:")]), [""; 0]);
+    let old_style = ("bill.js", "function Invoice() {}\nInvoice.prototype.total = 0");
+    assert_eq!(hints(&[("main.js", "class Invoice {}"), old_style]), ["duplicate-type"]);
 }

@@ -53,6 +53,11 @@ pub(super) fn find(code: &Code, language: Language) -> Vec<Definition> {
         enclosing.retain(|outer| indentation(outer) < indentation(text));
         let parent = enclosing.last().copied().unwrap_or_default();
         if let Some((kind, name)) = defined_by(start, parent, language) {
+            // JavaScript's classes were functions first.
+            let is_constructor = language == Language::JavaScript
+                && name.starts_with(char::is_uppercase)
+                && code.text.contains(&format!("{name}.prototype"));
+            let kind = if is_constructor { Kind::Type } else { kind };
             let implements_trait = language == Language::Rust && words(parent).any(|word| word == "for");
             let is_special = is_among(IMPLICIT_NAMES, name) || name.starts_with("__");
             let is_called_implicitly =

@@ -62,7 +62,8 @@ fn mentions(source: &Source, name: &str, language: Option<Language>) -> bool {
             Some(Language::Rust) => is_named || before.ends_with("mod "),
             // A name alone on its line is one of a list in brackets.
             Some(Language::Python) => {
-                is_named || has_keyword(&["import"]) || line.trim().strip_suffix(',') == Some(name)
+                let item = line.trim().strip_suffix(',').map(|item| item.trim_matches(['"', '\'']));
+                is_named || has_keyword(&["import"]) || item == Some(name)
             }
             _ => {
                 is_named
