@@ -45,11 +45,16 @@ const PLACEHOLDERS: &str = "example changeme change-me change_me your placeholde
 static COMPILED: LazyLock<Vec<Option<Regex>>> = LazyLock::new(|| FORMATS.map(|format| compile(format.2)).into());
 static IN_URL: LazyLock<Option<Regex>> = LazyLock::new(|| compile(r#"://[^\s/:@"']*:([^\s/@"']+)@([\w.-]+)"#));
 static WEB_TOKEN: LazyLock<Option<Regex>> = LazyLock::new(|| compile(r"\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{20,}"));
-static ASSIGNED: LazyLock<Option<Regex>> = LazyLock::new(|| {
-    compile(concat!(
-        r"(?i)(pass(?:word|wd|phrase)|_pass|_pwd|secret|token|(?:api|access|secret|private|signing|encryption)[_-]?key)",
-        r#"["'\]]*\s*(?::\s*&?\w+\s*=|:=|=>|[:=])\s*(?:b?["'`]([^\s"'`]+)["'`]|([^\s"'`]+)\s*(?:$|#))"#
-    ))
+/// Each captures a name, then a quoted value or a bare one.
+static NAMED: LazyLock<Vec<Regex>> = LazyLock::new(|| {
+    let name =
+        "(pass(?:word|wd|phrase)|_pass|_pwd|secret|token|(?:api|access|secret|private|signing|encryption)[_-]?key)";
+    let quoted = r#"b?["'`]([^\s"'`]+)["'`]"#;
+    let assigned = format!(r#"(?i){name}["'\]]*\s*(?::\s*&?\w+\s*=|:=|=>|[:=])\s*(?:{quoted}|([^\s"'`]+)\s*(?:$|#))"#);
+    // What stands in for an environment variable that isn't set.
+    let fallback = format!(r#"(?i)env[\w.(\["']*{name}["'\]]*\s*(?:,|\|\||\?\?|\)\s*or)\s*{quoted}"#);
+    let bearer = r"\b(Bearer)\s+([\w.~+/=-]{20,})".into();
+    [assigned, fallback, bearer].iter().filter_map(|pattern| compile(pattern)).collect()
 });
 
 fn compile(pattern: &str) -> Option<Regex> {
@@ -83,8 +88,8 @@ fn by_context(line: &str, values: Values) -> Option<String> {
         return Some("JSON Web Token".into());
     }
     let lower_line = line.to_ascii_lowercase();
-    NAME_HINTS.iter().find(|hint| lower_line.contains(**hint))?;
-    ASSIGNED.as_ref()?.captures_iter(line.as_bytes()).find_map(|found| {
+    NAME_HINTS.iter().chain(&["bearer"]).find(|hint| lower_line.contains(**hint))?;
+    NAMED.iter().flat_map(|regex| regex.captures_iter(line.as_bytes())).find_map(|found| {
         let name = lower(found.get(1)?.as_bytes());
         let value = found.get(2).or(found.get(3).filter(|_| values == Values::Bare))?;
         is_secret(&name, &String::from_utf8_lossy(value.as_bytes())).then(|| name.trim_start_matches('_').into())
@@ -109,7 +114,9 @@ fn is_secret(name: &str, value: &str) -> bool {
     let is_mixed = has(u8::is_ascii_digit) && has(u8::is_ascii_alphabetic);
     match name {
         // Lexers and maps have tokens and keys too, and those are words.
-        _ if name == "token" || (name.ends_with("key") && !name.starts_with("secret")) => is_mixed && value.len() >= 12,
+        _ if ["token", "bearer"].contains(&name) || (name.ends_with("key") && !name.starts_with("secret")) => {
+            is_mixed && value.len() >= 12
+        }
         _ if is_mixed => value.len() >= 6,
         // With no digit it may be a field's name, or a label in some language.
         _ => {

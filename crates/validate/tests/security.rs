@@ -4,10 +4,14 @@
 
 use interlock_validate::Severity::{self, Critical, High, Low};
 use interlock_validate::security::scan;
-use interlock_validate::source::Source;
+use interlock_validate::source::{Change, Source};
 
 fn found(path: &str, text: &str) -> Vec<(Severity, usize)> {
-    scan([&Source::new(path, text)]).findings.iter().map(|finding| (finding.severity, finding.line)).collect()
+    found_in(Change { now: Source::new(path, text), before: None })
+}
+
+fn found_in(change: Change) -> Vec<(Severity, usize)> {
+    scan(&[change]).findings.iter().map(|finding| (finding.severity, finding.line)).collect()
 }
 
 #[test]
@@ -34,6 +38,48 @@ fn a_query_is_found_only_when_it_is_built_from_values() {
 }
 
 #[test]
+fn a_query_fails_only_where_input_would_land() {
+    for (path, text, expected) in [
+        ("a.py", r#"f"SELECT * FROM {table} WHERE id = %s""#, Some((Low, 1))),
+        ("a.js", "'SELECT * FROM users WHERE ' + filter", Some((Low, 1))),
+        ("a.js", "'SELECT * FROM ' + table + \" WHERE name LIKE '%\" + name + \"%'\"", Some((High, 1))),
+        ("a.py", r#"f"SELECT * FROM users ORDER BY {column}""#, Some((High, 1))),
+        ("a.py", r#"f"SELECT * FROM quotes WHERE id = {quote_id}""#, Some((High, 1))),
+        ("a.php", r#"run("SELECT * FROM users WHERE id = " . $id);"#, Some((High, 1))),
+        ("a.php", r#"run("SELECT * FROM users WHERE id = '$id'");"#, Some((High, 1))),
+        ("a.rb", r#"run("SELECT * FROM users WHERE id = #{id}")"#, Some((High, 1))),
+        ("a.py", "sql = 'select * from users where 1'\nsql += f' and id = {id}'", Some((High, 2))),
+        ("a.js", "run(`SELECT * FROM users WHERE tags = '{a}'`)", None),
+        ("a.py", r#"f"SELECT * FROM {TABLE} WHERE tags = '{{}}'""#, None),
+        ("a.py", r#""SELECT * FROM users WHERE name LIKE '%%%s%%'" % name"#, Some((High, 1))),
+        ("a.py", "'SELECT * FROM users WHERE id IN (' + ids + ')'", Some((High, 1))),
+        ("a.py", "ids = ','.join('?' * n)\n'SELECT * FROM users WHERE id IN (' + ids + ')'", Some((Low, 2))),
+        ("a.py", "say(f' and id = {id}')", None),
+        ("a.py", r#"f"SELECT * FROM {quote_name(table)} WHERE id IN ({placeholders}) LIMIT {PAGE_SIZE}""#, None),
+        ("a.js", "run('SELECT * FROM users WHERE id = ' + db.escape(id))", None),
+    ] {
+        assert_eq!(found(path, text), Vec::from_iter(expected), "{text}");
+    }
+}
+
+#[test]
+fn a_pattern_that_the_base_had_does_not_fail_the_change_but_a_secret_does() {
+    let before = concat!("eval(a)\nyaml.load(b,\n  SafeLoader)\npassword = 'hunter2", "hunter2'\n");
+    let now = format!("pass\n{}eval(a)\n", before.replace("Safe", ""));
+    let change = Change { now: Source::new("a.py", &now), before: Some(Source::new("a.py", before)) };
+    assert_eq!(found_in(change), [(High, 3), (High, 5), (High, 6), (Low, 2)]);
+}
+
+#[test]
+fn only_a_security_waiver_waives() {
+    for (comment, is_waived) in
+        [("noqa: E501, S307", true), ("nosec B307", true), ("noqa: SIM115", false), ("nosecrets here", false)]
+    {
+        assert_eq!(found("a.py", &format!("eval(a)  # {comment}")).is_empty(), is_waived, "{comment}");
+    }
+}
+
+#[test]
 fn a_secret_is_told_from_a_name_a_label_and_a_placeholder() {
     // `^` keeps scanners from taking this file for a leak.
     for (path, text, expected) in [
@@ -45,6 +91,11 @@ fn a_secret_is_told_from_a_name_a_label_and_a_placeholder() {
         ("a.go", "apiKey := \"9f8e7d6c^5b4a39281706\"", Some(High)),
         (".env.production", "DB_PASSWORD=s3cr3t^Value", Some(High)),
         ("a.YML", "url: postgres://app:Zx81^kq@db.internal/app", Some(High)),
+        ("a.py", "os.environ.get('API_TOKEN', '9f8e7d6c^5b4a39281706')", Some(High)),
+        ("a.js", "process.env.SESSION_SECRET || 'f3a9c1d7^e5b28460'", Some(High)),
+        ("a.py", "{'Authorization': 'Bearer 7c1d9e0f^2a3b4c5d6e7f8a9b'}", Some(High)),
+        ("a.py", "os.getenv('SECRET_KEY', 'changeme123'), ['password', 'address1']", None),
+        ("a.js", "{ Authorization: 'Bearer YOUR_ACCESS_TOKEN_GOES_HERE_1' }", None),
         ("tests/a.py", "password = 'hunter2^hunter2'", Some(Low)),
         ("a.rs", "if text.starts_with(\"-----BEGIN PRIVATE KEY-----\") {}", None),
         ("a.py", "password = read_password2", None),

@@ -86,7 +86,7 @@ pub(crate) fn run(arguments: &Arguments, machine: &Machine) -> Result<Report> {
 }
 
 fn security(changes: &Changes, jobs: &mut Jobs) -> Result<Vec<Row>> {
-    let scan = security::scan(changes.files.iter().map(|change| &change.now));
+    let scan = security::scan(&changes.files);
     let mut detail = format!("{} scanned.", counted(changes.files.len(), "file"));
     if scan.waived > 0 {
         detail += &format!(" Comments waive {}.", counted(scan.waived, "finding"));

@@ -1,17 +1,20 @@
 //! Secrets and unsafe patterns in a file's text.
 
 mod rules;
+mod shape;
 mod sql;
 
-use crate::source::{Code, Role, Source};
+use crate::source::{Change, Code, Role, Source};
 use crate::{Finding, Severity};
 use regex::bytes::{Regex, RegexBuilder};
 use rules::{RULES, Rule};
 use secrets::source::{Leak, Values};
 use std::cell::OnceCell;
+use std::sync::LazyLock;
 
 /// Ours, and those that a project may have for gitleaks, Bandit, gosec, Semgrep and Ruff.
-const WAIVERS: [&str; 5] = ["interlock:allow", "gitleaks:allow", "nosec", "nosemgrep", "noqa: S"];
+static WAIVER: LazyLock<Option<Regex>> =
+    LazyLock::new(|| compile(r"[\s#/](?:(?:interlock|gitleaks):allow|nosec|nosemgrep|noqa:[\w\s,]*\bS\d+)\b"));
 const LONGEST_STATEMENT: usize = 600;
 
 #[derive(Debug, Default)]
@@ -22,19 +25,16 @@ pub struct Scan {
     pub waived: usize,
 }
 
-pub fn scan<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Scan {
+pub fn scan(changes: &[Change]) -> Scan {
     let matchers: Vec<Matcher> = RULES.iter().map(|rule| Matcher { rule, compiled: OnceCell::new() }).collect();
     let mut scan = Scan::default();
-    for source in sources {
-        let mut found = leaks(source);
-        if source.role != Role::Foreign && source.language.is_some() {
-            let lower = source.code().text.to_ascii_lowercase();
-            let likely = matchers.iter().filter(|it| it.rule.hints.split('|').any(|hint| lower.contains(hint)));
-            found.extend(likely.flat_map(|matcher| matcher.findings(source)).chain(sql::findings(source)));
+    for Change { now, before } in changes {
+        let mut found = patterns(now, &matchers);
+        if let Some(before) = before.as_ref().filter(|before| !found.is_empty() && before.role == now.role) {
+            excuse_old(&mut found, now, patterns(before, &matchers), before);
         }
-        found.dedup_by_key(|finding| (finding.rule, finding.line));
-        let lines: Vec<&str> = source.text.lines().collect();
-        for finding in found {
+        let lines: Vec<&str> = now.text.lines().collect();
+        for finding in leaks(now).into_iter().chain(found) {
             match lines.get(finding.line - 1).is_some_and(|line| is_waived(line)) {
                 true => scan.waived += 1,
                 false => scan.findings.push(finding),
@@ -45,10 +45,35 @@ pub fn scan<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Scan {
     scan
 }
 
+fn patterns(source: &Source, matchers: &[Matcher]) -> Vec<Finding> {
+    if source.role == Role::Foreign || source.language.is_none() {
+        return Vec::new();
+    }
+    let lower = source.code().text.to_ascii_lowercase();
+    let likely = matchers.iter().filter(|it| it.rule.hints.split('|').any(|hint| lower.contains(hint)));
+    let mut found: Vec<_> = likely.flat_map(|matcher| matcher.findings(source)).chain(sql::findings(source)).collect();
+    found.dedup_by_key(|finding| (finding.rule, finding.line));
+    found
+}
+
+/// Otherwise one old pattern would fail every later edit of its file. Each old one excuses one, so a copy is new.
+fn excuse_old(found: &mut [Finding], now: &Source, old: Vec<Finding>, before: &Source) {
+    let key = |it: &Finding, source: &Source| {
+        (it.rule, it.severity, statement(source.code(), it.line).trim_ascii().to_owned())
+    };
+    let mut old: Vec<_> = old.iter().map(|finding| key(finding, before)).collect();
+    for finding in found {
+        let wanted = key(finding, now);
+        if let Some(index) = old.iter().position(|known| *known == wanted) {
+            old.swap_remove(index);
+            finding.severity = Severity::Low;
+            finding.issue += " (older than this change)";
+        }
+    }
+}
+
 fn is_waived(line: &str) -> bool {
-    // Not the `nosec` in `nanoseconds`.
-    let starts_word = |offset| line.get(..offset).is_some_and(|before: &str| before.ends_with([' ', '#', '/']));
-    WAIVERS.iter().any(|waiver| line.match_indices(waiver).any(|(offset, _)| starts_word(offset)))
+    WAIVER.as_ref().is_some_and(|waiver| waiver.is_match(line.as_bytes()))
 }
 
 /// Tests switch checks off and make passwords up on purpose.
@@ -140,7 +165,8 @@ mod tests {
             for (examples, expected) in [(rule.finds, vec![rule.id]), (rule.leaves, vec![])] {
                 for example in examples {
                     let (extension, text) = example.split_once(": ").unwrap();
-                    let found = scan([&Source::new(&format!("app.{extension}"), text)]).findings;
+                    let now = Source::new(&format!("app.{extension}"), text);
+                    let found = scan(&[Change { now, before: None }]).findings;
                     assert_eq!(found.iter().map(|finding| finding.rule).collect::<Vec<_>>(), expected, "{example}");
                 }
             }

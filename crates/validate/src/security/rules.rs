@@ -138,6 +138,15 @@ pub(super) const RULES: &[Rule] = &[
         ..EVAL
     },
     Rule {
+        languages: &[JavaScript],
+        hints: "new function(|vm.",
+        // The body is a function's last argument.
+        pattern: r#"\b(?:new Function\((?:\s*["'][\w, ]*["']\s*,)+|vm\.runIn\w*Context\(|new vm\.Script\()(?:BUILT|\s*[^\s"'`)])"#,
+        finds: &["js: new Function('a', 'b', body)", "js: vm.runInNewContext(code, {})"],
+        leaves: &["js: new Function('a', 'b', 'return a + b')", "js: vm.runInThisContext('1 + 1')"],
+        ..EVAL
+    },
+    Rule {
         languages: &[Python],
         hints: "exec(",
         pattern: r#"FREE(exec)\((?:BUILT|\s*[^\s"')])"#,
@@ -170,6 +179,14 @@ pub(super) const RULES: &[Rule] = &[
             "rb: system(\"ls #{a}\")",
         ],
         leaves: &["js: pattern.exec(head + tail)", "js: execFile('git', ['log', branch])", "js: execSync('npm test')"],
+        ..SHELL
+    },
+    Rule {
+        languages: &[JavaScript],
+        hints: "shell",
+        pattern: r"\b(?:spawn|execFile)(?:Sync)?\(BUILT[^;\n]*(?:\n[^;\n)]*){0,5}\bshell\s*:\s*true",
+        finds: &["js: spawn('gzip ' + path, { shell: true })", "js: cp.spawnSync(`ls ${a}`, {\n  shell: true\n})"],
+        leaves: &["js: spawn('npm', ['test'], { shell: true })", "js: spawn(folder + '/run', [a])"],
         ..SHELL
     },
     Rule {

@@ -1,74 +1,85 @@
 //! SQL that is put together from text and values.
 
+use super::shape::{HOLE, Shape};
 use super::{compile, unless_in_test};
-use crate::source::{Language, Source, is_word_part};
+use crate::source::Source;
 use crate::{Finding, Severity};
 use regex::bytes::Regex;
-use std::ops::Range;
 use std::sync::LazyLock;
 
-const VERBS: [&str; 5] = ["select", "insert", "update", "delete", "drop"];
+const FIRST_WORDS: [&str; 9] = ["select", "insert", "update", "delete", "drop", "where", "and", "or", "order"];
+/// How many lines after a statement a clause is taken to be added to it.
+const CLAUSE_REACH: usize = 30;
 /// Tight enough to leave out "Select a file from the list".
 static STATEMENT: LazyLock<Option<Regex>> = LazyLock::new(|| {
     compile(concat!(
         r"(?s)\A[\s(]*(?:SELECT\s.*\sFROM\b|(?i:select\s+(?:distinct\s+)?[^\s,]+(?:\s+as\s+\w+)?(?:\s*,\s*[^\s,]+(?:\s+as\s+\w+)?)*\s+from",
-        r"\s*(?:\z|[{$%]|\S+\s*(?:\z|;|(?:\w+\s+)?(?:where|join|left|inner|order|group|limit)\b))",
+        r"\s*(?:\z|\x00|\S+\s*(?:\z|;|(?:\w+\s+)?(?:where|join|left|inner|order|group|limit)\b))",
         r"|insert\s+into\s*(?:\z|\S+\s*(?:\(|values|select))|update\s+\S+\s+set\s|delete\s+from\s*(?:\z|\S+\s*(?:\z|;|where))|drop\s+table\s))"
     ))
 });
+static CLAUSE: LazyLock<Option<Regex>> =
+    LazyLock::new(|| compile(r"(?i)\A\s*(?:(?:where|and|or)\s+\S+?\s*(?:[=<>!]|\s(?:like|in)\b)|order\s+by\s)"));
+/// Where input usually lands: the place of a value, or of the column to sort by.
+static INPUT: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    compile(r#"(?i)(?:[=<>]|\b(?:like|between|limit|offset|order\s+by|in\s*\(|values\s*\([^)]*))[\s'"%\\]*\x00"#)
+});
+const MARKS: [&str; 4] = ["?", "?,", "%s", "%s,"];
 
 pub(super) fn findings(source: &Source) -> Vec<Finding> {
     let (code, Some(language)) = (source.code(), source.language.filter(|language| language.is_program())) else {
         return Vec::new();
     };
-    let finding = |line| Finding {
-        severity: unless_in_test(Severity::High, source, line),
-        rule: "sql-injection",
-        path: source.path.clone(),
-        line,
-        issue: "SQL injection: a query is built from values".into(),
-        fix: "pass the values as the query's parameters",
+    let is_mark = |string: &str| MARKS.contains(&string.trim_matches(['"', '\'', ' ']));
+    let makes_marks = || code.strings.iter().filter_map(|string| code.text.get(string.clone())).any(is_mark);
+    let (mut findings, mut last_statement, mut rest) = (Vec::new(), None, code.strings.as_slice());
+    while let Some((first, others)) = rest.split_first() {
+        let strings = std::mem::replace(&mut rest, others);
+        if !may_be_sql(code.text.get(first.clone()).unwrap_or_default()) {
+            continue;
+        }
+        let (shape, line) = (Shape::of(&code.text, strings, language), code.line_at(first.start));
+        if matches(&STATEMENT, &shape.text) {
+            last_statement = Some(line);
+        } else if !(last_statement.is_some_and(|last| line <= last + CLAUSE_REACH) && matches(&CLAUSE, &shape.text)) {
+            continue;
+        }
+        rest = strings.get(shape.strings..).unwrap_or_default();
+        if shape.text.contains(HOLE) {
+            // `IN (?, ?, ?)` has to be built, so where a file makes such marks a list is likely to be those.
+            let list = format!("({HOLE})");
+            let text =
+                if shape.text.contains(&list) && makes_marks() { shape.text.replace(&list, "") } else { shape.text };
+            findings.push(finding(source, line, matches(&INPUT, &text)));
+        }
+    }
+    findings
+}
+
+fn matches(regex: &Option<Regex>, text: &str) -> bool {
+    regex.as_ref().is_some_and(|regex| regex.is_match(text.as_bytes()))
+}
+
+fn may_be_sql(string: &str) -> bool {
+    let inside = string.trim_start_matches(['r', '#', '"', '\'', '`', '(', ' ', '\n', '\t']);
+    inside.split_whitespace().next().is_some_and(|first| FIRST_WORDS.iter().any(|it| it.eq_ignore_ascii_case(first)))
+}
+
+/// A table's name or a clause can't be a parameter, so sound code builds those in too.
+fn finding(source: &Source, line: usize, takes_input: bool) -> Finding {
+    let (severity, rule, issue, fix) = match takes_input {
+        true => (
+            unless_in_test(Severity::High, source, line),
+            "sql-injection",
+            "SQL injection: a query is built from values",
+            "pass the values as the query's parameters",
+        ),
+        false => (
+            Severity::Low,
+            "sql-built",
+            "a name or a clause is built into a query",
+            "quote it, or take it from a fixed list",
+        ),
     };
-    let strings = code.strings.iter().enumerate().filter(|(_, string)| is_sql(code.text.get((*string).clone())));
-    let built = strings.filter(|(index, _)| is_built(&code.text, code.strings.split_at(*index).1, language));
-    built.map(|(_, string)| finding(code.line_at(string.start))).collect()
-}
-
-fn is_sql(string: Option<&str>) -> bool {
-    let inside = string.unwrap_or_default().trim_start_matches(['r', '#']).trim_matches(['"', '\'', '`', '#']);
-    let first = inside.trim_start_matches(['(', ' ', '\n', '\t']).split_whitespace().next().unwrap_or_default();
-    VERBS.iter().any(|verb| verb.eq_ignore_ascii_case(first))
-        && STATEMENT.as_ref().is_some_and(|statement| statement.is_match(inside.as_bytes()))
-}
-
-/// Looks at the first of `strings`, and at those that are joined to it.
-fn is_built(text: &str, strings: &[Range<usize>], language: Language) -> bool {
-    for (index, string) in strings.iter().enumerate() {
-        let (before, after) = (text.split_at(string.start).0, text.split_at(string.end).1.trim_start());
-        if interpolates(before, text.get(string.clone()).unwrap_or_default(), language) {
-            return true;
-        }
-        let gap = strings.get(index + 1).and_then(|next| text.get(string.end..next.start));
-        if !gap.is_some_and(|gap| ["", "+", ".", "f", "+ f"].contains(&gap.trim())) {
-            let joins = after.starts_with(['+', '%']) || (language == Language::Php && after.starts_with('.'));
-            return joins || after.trim_start_matches(')').starts_with(".format(");
-        }
-    }
-    false
-}
-
-fn interpolates(before: &str, string: &str, language: Language) -> bool {
-    let is_formatted =
-        ["format!(", "Sprintf(", "String.format(", "sprintf("].iter().any(|call| before.trim_end().ends_with(call));
-    let has_named_value = || string.split('$').skip(1).any(|rest| rest.starts_with(|it: char| !it.is_ascii_digit()));
-    match language {
-        _ if is_formatted => string.contains(['{', '%']),
-        Language::Python => before.trim_end_matches(['r', 'R']).ends_with(['f', 'F']) && string.contains('{'),
-        // A tag, as in sql`…`, turns the values into parameters.
-        Language::JavaScript => string.starts_with('`') && string.contains("${") && !before.ends_with(is_word_part),
-        Language::Ruby => string.contains("#{"),
-        Language::Php => string.starts_with('"') && has_named_value(),
-        Language::Braces => before.ends_with('$') && string.contains('{'),
-        _ => false,
-    }
+    Finding { severity, rule, path: source.path.clone(), line, issue: issue.into(), fix }
 }
