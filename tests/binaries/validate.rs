@@ -95,6 +95,9 @@ fn a_check_that_could_not_run_is_never_a_pass() {
         ("test = 'true'", 0, "audit: not run"),
         ("test = 'true'\nlint = 'no-such-linter'", 1, "not run. cannot start no-such-linter"),
         ("test = 'true'\nbuild = 'git push origin main'", 1, "not run. the guard wouldn't pass it"),
+        ("test = 'true'\nlint = 'ruff check && mypy'", 1, "the policy's own checks: not run"),
+        ("test = 'true'\ncoverage_floor = '90'", 1, "the policy's own checks: not run"),
+        ("test = true false", 1, "the policy's own checks: not run"),
         ("test = 'make test | tee log'", 1, "policy.toml:2: `test` must be plain words"),
     ] {
         assert_report(&with_policy(entries).interlock("validate ci"), code, &["ci: INCOMPLETE", part]);

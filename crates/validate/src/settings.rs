@@ -15,6 +15,8 @@ pub struct Settings {
     pub lcov: Option<String>,
     floor: Option<u64>,
     ignored: Vec<String>,
+    /// Whether an entry was skipped, so that some check is not the one that was asked for.
+    pub has_mistake: bool,
 }
 
 impl Settings {
@@ -44,8 +46,8 @@ impl Settings {
     }
 
     pub fn read(&mut self, reading: &mut Reading, section: &Entry) -> Result<(), Mistake> {
-        reading.each(section.table()?, |reading, entry| {
-            let value = self.read_entry(entry)?;
+        reading.each(section.table().inspect_err(|_| self.has_mistake = true)?, |reading, entry| {
+            let value = self.read_entry(entry).inspect_err(|_| self.has_mistake = true)?;
             reading.admits(entry, Direction::Keeps, format!("validate.{} = {value}", entry.key));
             Ok(())
         });

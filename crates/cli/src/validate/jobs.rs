@@ -56,7 +56,9 @@ impl<'a> Jobs<'a> {
                 Some(commands) if commands.is_empty() && !matches!(job, Job::Contract | Job::EndToEnd) => {
                     vec![Row::not_run(
                         name,
-                        format!("no command is known; set `{name}` under [validate] in the policy"),
+                        format!(
+                            "no command is known; set `{name}` to one, or to false, under [validate] in the policy"
+                        ),
                     )]
                 }
                 Some(commands) => commands.iter().map(|command| self.run(name, command)).collect::<Result<_>>()?,

@@ -12,6 +12,7 @@ use clap::ValueEnum;
 use jobs::Jobs;
 use model::Result;
 use model::text::{counted, some_of};
+use policy::Note;
 use rows::{Row, Section};
 use serde_json::json;
 use std::sync::Arc;
@@ -57,22 +58,23 @@ pub(crate) fn run(arguments: &Arguments, machine: &Machine) -> Result<Report> {
     let mut jobs = Jobs::new(&policies, machine, arguments.limit);
 
     let mut sections = Vec::new();
+    let section = |name, rows: Vec<Row>| Section::new(name, policy_gap(&policies).into_iter().chain(rows).collect());
     let is_wanted = |validator| [validator, Validator::All].contains(&arguments.validator);
     if is_wanted(Validator::Security) {
-        sections.push(Section::new("security", security(&changes, &mut jobs)?));
+        sections.push(section("security", security(&changes, &mut jobs)?));
     }
     if is_wanted(Validator::Tests) {
-        sections.push(Section::new("tests", tests(&changes, &mut jobs)?));
+        sections.push(section("tests", tests(&changes, &mut jobs)?));
     }
     if is_wanted(Validator::Architecture) {
-        sections.push(Section::new("architecture", architecture(&changes)));
+        sections.push(section("architecture", architecture(&changes)));
     }
     if is_wanted(Validator::Ci) {
-        sections.push(Section::new("ci", jobs.rows(&[Job::Build, Job::Test, Job::Lint, Job::Format, Job::Audit])?));
+        sections.push(section("ci", jobs.rows(&[Job::Build, Job::Test, Job::Lint, Job::Format, Job::Audit])?));
     }
 
     let warnings = crate::policy::warnings(&policies);
-    let parts = warnings.iter().cloned().chain([changes.summary()]).chain(sections.iter().map(Section::text));
+    let parts = [changes.summary()].into_iter().chain(warnings.clone()).chain(sections.iter().map(Section::text));
     let has_failed = sections.iter().any(Section::fails);
     let paths: Vec<&str> = changes.files.iter().map(|change| change.now.path.as_str()).collect();
     let json = json!({
@@ -83,6 +85,13 @@ pub(crate) fn run(arguments: &Arguments, machine: &Machine) -> Result<Report> {
         "warnings": warnings.iter().flat_map(|lines| lines.lines()).collect::<Vec<_>>(),
     });
     Ok(Report::new(parts.collect::<Vec<_>>().join("\n\n"), json).failing_if(has_failed))
+}
+
+/// A mistyped command or floor must not let a change through on the defaults.
+fn policy_gap(policies: &Policies) -> Option<Row> {
+    let loses_file = |note: &&Note| note.line.is_none() || note.text.starts_with("not valid TOML");
+    let has_gap = policies.validate.has_mistake || policies.notes_with(policy::Status::Invalid).iter().any(loses_file);
+    has_gap.then(|| Row { is_required: true, ..Row::not_run("the policy's own checks", "mend what the warning names") })
 }
 
 fn security(changes: &Changes, jobs: &mut Jobs) -> Result<Vec<Row>> {
