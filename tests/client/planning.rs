@@ -65,11 +65,12 @@ fn an_agent_settles_a_map_in_two_rounds_that_the_client_accepts() {
     let choice = |body: &str| json!({ "body": body, "options": ["Plain", "Fancy"], "recommended": "Fancy" });
     let charting = [
         bash("interlock node create --map search --title Search"),
-        create("--title Which? --answers 1", choice("")),
-        create("--title Which? --answers 1", choice(&"🙂".repeat(1500))),
-        create("--title Ranking? --answers 2 --blocked-by 2,3", choice("Odd \u{1b}[2J text")),
+        create("--title 'Which?' --answers 1", choice("")),
+        create("--title 'Which?' --answers 1", choice(&"🙂".repeat(1500))),
+        create("--title 'Ranking?' --answers 2 --blocked-by 2,3", choice("Odd \u{1b}[2J text")),
     ];
-    assert!(failures(&play(&scratch, json!({ "steps": charting, "permissions": "allow" }))).is_empty());
+    let report = play(&scratch, json!({ "steps": charting, "permissions": "allow" }));
+    assert!(failures(&report).is_empty(), "{:#?}", failures(&report));
 
     for (nodes, reply, answer) in
         [(&["002", "003"][..], json!(0), "Fancy (Recommended)"), (&["004"], json!("My own"), "My own")]
