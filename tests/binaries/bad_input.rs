@@ -1,4 +1,5 @@
-use crate::{PUSH, assert_contains, request_files, scratch};
+use crate::{assert_contains, scratch};
+use scratch::{Outcome, Scratch};
 use serde_json::json;
 
 #[test]
@@ -46,69 +47,6 @@ fn unknown_tools_events_and_fields_pass() {
 }
 
 #[test]
-fn large_ordinary_calls_pass_and_those_past_a_limit_are_held() {
-    let scratch = scratch();
-    let write = scratch.call("Write", json!({ "file_path": scratch.path("big.txt"), "content": "x".repeat(10 << 20) }));
-    assert!(scratch.send(&write).is_silent());
-    assert!(
-        scratch.bash(&format!("cat > notes.md <<'E'\n{}E", "some (text) with rm -rf /\n".repeat(20_000))).is_silent()
-    );
-    assert!(scratch.bash(&vec!["true"; 900].join(" && ")).is_silent());
-    for (command, cause) in [
-        (format!("echo {}", "x".repeat(1 << 20)), "longer than 1 MiB"),
-        (format!("{}ls{}", "( ".repeat(40), " )".repeat(40)), "nest"),
-        (format!("{}ls", "eval ".repeat(10)), "more than 8 levels"),
-        (format!("echo {}", "{".repeat(200_000)), "can't be read"),
-    ] {
-        let outcome = scratch.bash(&command);
-        assert_eq!(outcome.verdict(), "hold");
-        assert_contains(&outcome.reason(), &[cause]);
-        let failure = json!({ "hook_event_name": "PostToolUseFailure", "error": "Exit code 1" });
-        assert!(scratch.send_changed(&scratch.bash_call(&command), failure).is_silent());
-    }
-}
-
-#[test]
-fn without_a_usable_state_folder_work_goes_on_and_a_hold_becomes_the_clients_prompt() {
-    let scratch = scratch();
-    scratch.write("../not-a-folder", "");
-    for broken in [
-        scratch.without("HOME"),
-        scratch.with("XDG_STATE_HOME", scratch.home.join("not-a-folder")),
-        scratch.in_session("../escape"),
-    ] {
-        assert!(broken.bash("rm -rf target").is_silent());
-        assert_eq!(broken.bash(PUSH).verdict(), "ask");
-    }
-}
-
-#[test]
-fn a_held_lock_never_allows() {
-    let scratch = scratch();
-    scratch.approve(PUSH);
-    let folder = std::fs::File::open(request_files(&scratch)[0].parent().unwrap()).unwrap();
-    folder.lock().unwrap();
-    assert_eq!(scratch.bash(PUSH).verdict(), "ask");
-    folder.unlock().unwrap();
-    assert_eq!(scratch.bash(PUSH).verdict(), "allow");
-}
-
-#[test]
-fn a_torn_or_newer_record_grants_nothing_and_is_left_alone() {
-    let scratch = scratch();
-    scratch.approve(PUSH);
-    let path = request_files(&scratch).remove(0);
-    let record = scratch.read(&path);
-    for damaged in [record[..record.len() / 2].to_owned(), record.replace("\"version\": 1", "\"version\": 2")] {
-        scratch.write(&path, &damaged);
-        assert_eq!(scratch.bash(PUSH).verdict(), "hold");
-        scratch.session_start("startup").succeeded();
-        assert_eq!(scratch.read(&path), damaged);
-    }
-    assert_contains(&scratch.interlock("approvals list").stdout, &["upgrade"]);
-}
-
-#[test]
 fn diagnostics_go_to_stderr_only_when_asked_for() {
     let outcome = scratch().with("INTERLOCK_LOG", "debug").bash("ls").succeeded();
     assert_eq!(outcome.stdout, "");
@@ -123,4 +61,28 @@ fn the_cli_exits_1_on_wrong_usage_and_reports_errors_as_json() {
         let outcome = scratch.interlock(arguments);
         assert!(outcome.json()["error"]["message"].is_string() && outcome.code == Some(1), "{outcome:#?}");
     }
+}
+
+#[test]
+fn a_closed_pipe_is_no_error_and_no_color_is_respected() {
+    let scratch = scratch().with("TERM", "xterm");
+    for arguments in ["rules", "rules --json", "--help", "completions zsh", "man"] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let ended = scratch.command("interlock").args(arguments.split(' ')).stdout(writer).output().unwrap();
+        assert!(Outcome::from(ended).is_silent(), "{arguments}");
+    }
+    let is_styled = |scratch: Scratch| scratch.interlock("--help").stdout.contains('\x1b');
+    let forced = scratch.with("CLICOLOR_FORCE", "1");
+    assert_eq!([scratch, forced.with("NO_COLOR", "1"), forced].map(is_styled), [false, false, true]);
+}
+
+#[test]
+fn bash_completes_a_verb_and_every_command_has_a_man_page() {
+    let scratch = scratch();
+    let script = r#"eval "$(interlock completions bash)"; COMP_WORDS=(interlock state adv); COMP_CWORD=2
+        _interlock interlock adv state; echo "${COMPREPLY[@]}""#;
+    assert_eq!(scratch.run("bash", &["-c", script], "").stdout, "advance\n");
+    scratch.interlock("man --dir man").succeeded();
+    assert_contains(&scratch.read("man/interlock-state-advance.1"), &[".TH", "Examples:"]);
 }

@@ -14,12 +14,16 @@ mod compaction;
 mod docs;
 mod doctor;
 mod explain;
+mod faults;
+mod formats;
 mod gate;
 mod git_repositories;
 mod handoff;
 mod housekeeping;
+mod injected_faults;
 mod install;
 mod learnings;
+mod limits;
 mod map_files;
 mod maps;
 mod memory_audit;
@@ -57,12 +61,16 @@ fn request_files(scratch: &Scratch) -> Vec<PathBuf> {
 }
 
 /// Makes every request and grant older, as if time had passed.
-fn age_requests(scratch: &Scratch, minutes: u64) {
+fn age_requests(scratch: &Scratch, minutes: i64) {
+    shift_requests(scratch, -minutes);
+}
+
+fn shift_requests(scratch: &Scratch, minutes: i64) {
     for path in request_files(scratch) {
         let mut request = scratch.read_json(&path);
         for pointer in ["/created", "/state/at"] {
             if let Some(time) = request.pointer_mut(pointer) {
-                *time = (time.as_u64().unwrap() - minutes * 60_000).into();
+                *time = (time.as_i64().unwrap() + minutes * 60_000).into();
             }
         }
         scratch.write(path, &request.to_string());

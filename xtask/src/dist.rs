@@ -26,6 +26,8 @@ pub fn pack(binaries: &Path) -> Result {
     fs::create_dir_all(folder.join("bin"))?;
     run(Command::new("cp").args(PROGRAMS).arg(folder.join("bin")).current_dir(binaries))?;
     run(Command::new("cp").arg("-R").args(FROM_CHECKOUT).arg(&folder).current_dir(workspace()))?;
+    // They are for maintainers, and the client would take one for an agent.
+    run(Command::new("rm").args(["agents/README.md", "skills/README.md"]).current_dir(&folder))?;
     for (file, arguments) in GENERATED {
         fs::create_dir_all(folder.join(file).parent().ok_or("no folder")?)?;
         run(Command::new(binaries.join("interlock")).args(arguments).stdout(fs::File::create(folder.join(file))?))?;

@@ -23,7 +23,10 @@ enum Task {
     /// Time each hook beside `cat`
     Bench(bench::Options),
     /// Build an archive of the programs, which is also a Claude Code plugin
-    Dist,
+    Dist {
+        #[arg(long, default_value = "release")]
+        profile: String,
+    },
 }
 
 fn main() -> Result {
@@ -33,7 +36,7 @@ fn main() -> Result {
         Task::Bench(options) => {
             bench::run(&options.binaries.clone().map_or_else(|| build("release"), Ok)?.canonicalize()?, &options)
         }
-        Task::Dist => dist::pack(&build("release")?),
+        Task::Dist { profile } => dist::pack(&build(&profile)?),
     }
 }
 

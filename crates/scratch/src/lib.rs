@@ -5,10 +5,12 @@
 #![expect(clippy::unwrap_used, clippy::indexing_slicing, reason = "a broken set-up should stop a test at once")]
 
 mod client;
+mod extremes;
 mod outcome;
 mod terminal;
 mod workflow;
 
+pub use extremes::Extreme;
 pub use outcome::Outcome;
 pub use terminal::Terminal;
 

@@ -35,10 +35,27 @@ impl Limits {
         if self.bytes_parsed.get() > MOST_BYTES_PARSED {
             return Err(Unreadable::new("its substitutions take too long to read"));
         }
+        if has_endless_prefixes(text) {
+            return Err(Unreadable::new(format!("it nests more than {DEEPEST_NESTING} levels deep")));
+        }
         let parsed = std::panic::catch_unwind(|| Parser::new(text).parse())
             .map_err(|_| Unreadable::new("the shell parser failed on it"))?;
         Ok(if parsed.is_ok() { Ok(parsed.file) } else { Err(Unreadable::new(parsed.strict_error().to_string())) })
     }
+}
+
+/// The parser recurses without a limit for each keyword before a command, and would overflow its stack.
+fn has_endless_prefixes(text: &str) -> bool {
+    let mut run = 0;
+    let is_too_many = |word: &str| {
+        match word {
+            "time" | "coproc" => run += 1,
+            "-p" | "--" | "!" | "\\" => {}
+            _ => run = 0,
+        }
+        run > DEEPEST_NESTING
+    };
+    (text.contains("time") || text.contains("coproc")) && text.split_ascii_whitespace().any(is_too_many)
 }
 
 pub(crate) fn read_whole(text: &str) -> Result<(Node, Vec<Claim>)> {

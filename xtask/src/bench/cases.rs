@@ -44,7 +44,7 @@ fn case(hook: &str, name: &str, scratch: &Scratch, payloads: impl IntoIterator<I
     let payloads: Vec<String> = payloads.into_iter().map(|payload| payload.to_string()).collect();
     // A hook that failed early would look fast.
     let outcome = scratch.run(hook, &[], payloads.first().ok_or("there are no commands")?);
-    if outcome.reason().contains("couldn't check") || outcome.to_user().starts_with("Interlock: ") {
+    if ["couldn't check", r#""systemMessage":"Interlock: "#].iter().any(|sign| outcome.stdout.contains(sign)) {
         return Err(format!("{hook} failed on {name}: {outcome:?}").into());
     }
     Ok(Case {

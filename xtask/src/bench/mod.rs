@@ -4,6 +4,7 @@ mod cases;
 
 use crate::Result;
 use cases::{Case, Program};
+use scratch::{Extreme, Scratch};
 use std::io::Write;
 use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::CommandExt;
@@ -38,7 +39,17 @@ pub fn run(binaries: &Path, options: &Options) -> Result {
     );
     cases::all(binaries, options)?
         .iter()
-        .try_for_each(|case| measure(case, case.payloads.len().max(options.runs as usize)))
+        .try_for_each(|case| measure(case, case.payloads.len().max(options.runs as usize)))?;
+    let scratch = Scratch::new(binaries);
+    let time = |extreme: &Extreme| {
+        let began = Instant::now();
+        scratch.send_capped(&extreme.payload);
+        began.elapsed()
+    };
+    let times: Vec<Duration> = scratch.extremes().iter().map(time).collect();
+    let slowest = times.iter().max().ok_or("there are no calls")?;
+    println!("\nOf {} calls at or past a limit, in 1 GiB of memory, the slowest took {slowest:.1?}.", times.len());
+    Ok(())
 }
 
 fn measure(case: &Case, runs: usize) -> Result {

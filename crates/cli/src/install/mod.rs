@@ -41,8 +41,11 @@ pub(crate) fn install(flags: &ScopeFlags, machine: &Machine) -> Result<Report> {
     settings.register(registration::entries(by_path)?, &mut manifest)?;
 
     let mut changes = Changes::default();
-    // The settings go first: they are the likeliest to be read-only, and then nothing else is left behind.
-    let is_saved = settings.save()?;
+    // What is added is on record before it is added, so that `uninstall` can undo a run that was cut short.
+    let had_manifest = target.manifest().exists();
+    manifest.write(&target.manifest())?;
+    // The settings are the likeliest to be read-only, and then nothing is left behind.
+    let is_saved = settings.save().inspect_err(|_| drop((!had_manifest).then(|| files::remove(&target.manifest()))))?;
     if is_first && settings.back_up(&target.backup())? {
         changes.written.push(target.backup());
     }

@@ -31,6 +31,8 @@ const ACTS: Rule = Rule {
     ..Rule::HOLD
 };
 
+/// As for a command. What is longer isn't read, and so may do anything.
+const LONGEST_SQL: usize = 1 << 20;
 const ACTING: &str = "delete del rm remove destroy purge prune wipe erase terminate truncate drop flushdb flushall \
     merge automerge deploy redeploy undeploy publish unpublish yank";
 const READING: &str =
@@ -49,8 +51,8 @@ pub(crate) fn rule_against(tool: &str, arguments: &[(String, String)]) -> Option
     }
     let searches = words.iter().any(|word| listed("search docs documentation explain", word));
     let loses_data = |(name, text): &(String, String)| match name.to_lowercase().as_str() {
-        name if listed("*sql* statement*", name) => sql::loses_data(text),
-        name => listed("query queries command", name) && sql::plainly_loses_data(text),
+        name if listed("*sql* statement*", name) => text.len() > LONGEST_SQL || sql::loses_data(text),
+        name => listed("query queries command", name) && (text.len() > LONGEST_SQL || sql::plainly_loses_data(text)),
     };
     (!searches && arguments.iter().any(loses_data)).then_some(&LOSES_DATA)
 }

@@ -1,7 +1,7 @@
 //! Expands words into the values that a program would get. Globs stay patterns.
 
 use super::braces::{self, Atom};
-use super::{Scope, Walker};
+use super::{MOST_BYTES_FOLLOWED, Scope, Walker};
 use crate::marks::{self, PIPE, UNKNOWN};
 use shell::{Modifier, Piece, Word};
 
@@ -22,7 +22,7 @@ impl Walker<'_> {
             values.iter_mut().skip(1).for_each(|value| *value = marks::rewritten(value));
             values.dedup();
         }
-        values
+        self.afford(values, scope)
     }
 
     /// Expands without splitting, as in an assignment or a heredoc.
@@ -46,13 +46,15 @@ impl Walker<'_> {
                 Piece::Bare(text) => atoms.extend(text.chars().map(Atom::Bare)),
                 Piece::Quoted(text) => atoms.push(Atom::Whole(text.clone())),
                 Piece::Variable { name, modifier, quoted } => {
-                    for (index, value) in self.variable(name, modifier, scope).into_iter().enumerate() {
+                    let values = self.variable(name, modifier, scope);
+                    for (index, value) in self.afford(values, scope).into_iter().enumerate() {
                         atoms.extend((index > 0).then_some(Atom::Break));
                         atoms.push(atom(value, *quoted));
                     }
                 }
                 Piece::Substitution { body, quoted } => {
-                    atoms.push(atom(self.subshell(body, scope, "").trim_end_matches('\n').to_owned(), *quoted));
+                    let output = self.subshell(body, scope, "").trim_end_matches('\n').to_owned();
+                    atoms.extend(self.afford(vec![output], scope).into_iter().map(|output| atom(output, *quoted)));
                 }
                 Piece::ProcessOutput(body) => {
                     atoms.push(Atom::Whole(PIPE.to_owned() + &self.subshell(body, scope, "")))
@@ -71,6 +73,9 @@ impl Walker<'_> {
     }
 
     fn variable(&mut self, name: &str, modifier: &Modifier, scope: &Scope) -> Vec<String> {
+        if self.bytes_followed > MOST_BYTES_FOLLOWED {
+            return vec![UNKNOWN.into()];
+        }
         let values = scope.values(name);
         match modifier {
             Modifier::None => values.unwrap_or_else(|| vec![scope.inherited(name)]),

@@ -23,6 +23,12 @@ const MOST_REREADS: u8 = 8;
 const DEEPEST_CALLS: u8 = 32;
 /// Functions that call functions can multiply a short text without end.
 const MOST_PARTS: usize = 50_000;
+/// So can values that are made of values.
+const MOST_BYTES_FOLLOWED: usize = 32 << 20;
+/// What a string costs beside its text.
+const BYTES_PER_VALUE: usize = 24;
+/// The caller sees from the command whether the parser needs a watchdog, so no text may be much longer than that.
+const MOST_GROWTH: usize = 16 << 10;
 
 pub(crate) struct Walker<'w> {
     pub policy: &'w Policy,
@@ -42,6 +48,8 @@ pub(crate) struct Walker<'w> {
     functions: Vec<String>,
     rereads: u8,
     depth: u8,
+    bytes_followed: usize,
+    command_length: usize,
 }
 
 #[derive(Clone, Default)]
@@ -71,6 +79,8 @@ impl<'w> Walker<'w> {
             functions,
             rereads: 0,
             depth: 0,
+            bytes_followed: 0,
+            command_length: 0,
         }
     }
 
@@ -82,7 +92,7 @@ impl<'w> Walker<'w> {
     }
 
     pub fn whole_command(&mut self, command: &str, scope: &mut Scope) {
-        self.current.span = 0..command.len();
+        (self.current.span, self.command_length) = (0..command.len(), command.len());
         let output = self.text(command, scope, "") + &self.run_traps(scope);
         self.expose(&output);
     }
@@ -98,6 +108,9 @@ impl<'w> Walker<'w> {
     fn reread(&mut self, text: &str, scope: &mut Scope, input: &str) -> String {
         if self.rereads >= MOST_REREADS {
             return self.give_up(&format!("it hands text to a shell more than {MOST_REREADS} levels deep"), scope);
+        }
+        if text.len() > self.command_length + MOST_GROWTH {
+            return self.give_up("it builds a script far longer than itself", scope);
         }
         let outer_span = self.borrowed_span.replace(self.current.span.clone());
         self.rereads += 1;
@@ -129,7 +142,7 @@ impl<'w> Walker<'w> {
     }
 
     fn in_part(&mut self, span: Range<usize>, scope: &Scope, judge: impl FnOnce(&mut Self) -> String) -> String {
-        if self.parts.len() >= MOST_PARTS {
+        if self.parts.len() >= MOST_PARTS || self.bytes_followed > MOST_BYTES_FOLLOWED {
             return self.give_up("it runs too many commands to follow", scope);
         }
         let span = self.borrowed_span.clone().unwrap_or(span);
@@ -152,6 +165,15 @@ impl<'w> Walker<'w> {
         let output = judge(self);
         self.depth -= 1;
         output
+    }
+
+    /// Counts values against the limit. Past it, the command is held and they are unknown.
+    fn afford(&mut self, values: Vec<String>, scope: &Scope) -> Vec<String> {
+        self.bytes_followed += values.iter().map(|value| value.len() + BYTES_PER_VALUE).sum::<usize>();
+        match self.bytes_followed > MOST_BYTES_FOLLOWED {
+            true => vec![self.give_up("its values grow too large to follow", scope)],
+            false => values,
+        }
     }
 
     fn give_up(&mut self, cause: &str, scope: &Scope) -> String {

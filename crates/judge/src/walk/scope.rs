@@ -11,6 +11,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
+/// Four times what any system opens. A longer one is unknown, so that looking it up takes no time.
+const LONGEST_PATH: usize = 16 << 10;
+
 /// The machine that a command runs on. Ordered by how little is excused there.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Host {
@@ -156,7 +159,9 @@ impl Scope {
 
     /// The word as a path from the root, or from a folder that isn't known.
     pub fn absolute(&self, word: &str) -> String {
-        if word.starts_with('/') || word.starts_with(marks::is_mark) {
+        if word.len() > LONGEST_PATH || self.folder().len() > LONGEST_PATH {
+            marks::rewritten(word)
+        } else if word.starts_with('/') || word.starts_with(marks::is_mark) {
             word.to_owned()
         } else {
             format!("{}/{word}", self.folder())

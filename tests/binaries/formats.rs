@@ -1,0 +1,120 @@
+//! What format 1 stored must open whole in every later version. The samples in `tests/formats/1` are never rewritten.
+
+use crate::{assert_contains, request_files, scratch};
+use scratch::Scratch;
+use serde_json::json;
+use std::path::Path;
+
+/// The samples were made in this second, in `/home/dev/project`, at this commit.
+const MOMENT: &str = "1798268455";
+const COMMIT: &str = "acf1dcba1c0b42184df68923861aa5683e294dcd";
+
+/// A machine that holds the samples as if they were its own, and new. Returns its folder of handoffs too.
+fn thawed() -> (Scratch, String) {
+    let scratch = scratch();
+    scratch.start_workflow("triage");
+    scratch.bash("npm publish").request();
+    let request = request_files(&scratch).remove(0);
+    std::fs::remove_file(&request).unwrap();
+    let (repository, baseline) = (request.ancestors().nth(2).unwrap(), scratch.files(".interlock/baselines").remove(0));
+    let (state, text) = (scratch.home.join(".local/state/interlock"), |path: &Path| path.to_str().unwrap().to_owned());
+    let temp = text(&scratch.root.join(format!("tmp/interlock-{}", scratch.shell("id -u").trim())));
+    let (now, head) = (scratch.shell("date +%s"), scratch.shell("git rev-parse HEAD"));
+    let places = [
+        ("state/repositories/REPOSITORY", text(repository)),
+        ("state", text(&state)),
+        ("project/baselines/CHECKOUT.json", text(&baseline)),
+        ("project", ".interlock".into()),
+        ("claude", ".claude".into()),
+        ("temp", temp.clone()),
+    ];
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1");
+    for sample in scratch.files(&samples) {
+        let name = text(sample.strip_prefix(&samples).unwrap());
+        let place = places.iter().find_map(|(old, new)| Some(format!("{new}{}", name.strip_prefix(old)?))).unwrap();
+        if name.ends_with(".tar") {
+            move_archive(&sample, &place, &scratch);
+            continue;
+        }
+        let moved = scratch.read(&sample).replace("/home/dev", &text(&scratch.home)).replace(COMMIT, head.trim());
+        let renewed = moved.replace(&format!(": {MOMENT}"), &format!(": {}", now.trim()));
+        scratch.write(place, &renewed.replace("/home/tmp/interlock-0", &temp));
+    }
+    (scratch, temp)
+}
+
+fn move_archive(sample: &Path, place: &str, scratch: &Scratch) {
+    scratch.write(place, "");
+    let mut copy = tar::Builder::new(std::fs::File::create(place).unwrap());
+    for entry in tar::Archive::new(std::fs::File::open(sample).unwrap()).entries().unwrap().map(Result::unwrap) {
+        let path = entry.path().unwrap().to_str().unwrap().replace("/home/dev", scratch.home.to_str().unwrap());
+        copy.append_data(&mut entry.header().clone(), path, entry).unwrap();
+    }
+}
+
+#[track_caller]
+fn shows(scratch: &Scratch, arguments: &str, parts: &[&str]) {
+    assert_contains(&scratch.interlock(arguments).succeeded().stdout, parts);
+}
+
+#[test]
+fn the_state_folder_opens() {
+    let (scratch, _) = thawed();
+    let mut statuses: Vec<String> = Vec::new();
+    for file in request_files(&scratch) {
+        let id = scratch.read_json(file)["nonce"].as_str().unwrap().to_owned();
+        statuses
+            .push(scratch.interlock(&format!("approvals show {id} --json")).succeeded().json()["status"].to_string());
+    }
+    statuses.sort();
+    assert_eq!(statuses.concat(), r#""granted""pending""rejected""spent""spent""standing""#);
+    assert_eq!(scratch.bash("kubectl apply -f app.yaml").verdict(), "allow");
+    assert!(scratch.bash("helm uninstall api").is_silent(), "the policy is still trusted");
+    shows(&scratch, "log", &["terraform destroy", "approve", "reject", "allow"]);
+    shows(&scratch, "session show session-one", &["Fix the login form", "Add a test"]);
+    shows(&scratch, "mode status --session explorer", &["explore"]);
+    shows(&scratch, "memory audit finish --session explorer", &["page-2"]);
+    assert_contains(&scratch.send(&scratch.call("Agent", json!({}))).reason(), &["max_concurrent_children"]);
+    let read = scratch.call("Read", json!({ "file_path": scratch.path("src/main.rs") }));
+    let cache = scratch.home.join(".local/state/interlock/reads/session-one.json");
+    let stored = scratch.read_json(&cache)["reads"][0].clone();
+    scratch.send_changed(&read, json!({ "hook_event_name": "PostToolUse" }));
+    assert!(scratch.read_json(&cache)["reads"].as_array().unwrap().contains(&stored));
+    scratch.interlock("undo --last").succeeded();
+    assert_eq!(scratch.read("src/main.rs"), "fn main() { unsaved() }\n");
+}
+
+#[test]
+fn the_workflow_opens() {
+    let (scratch, _) = thawed();
+    shows(&scratch, "roadmap read", &["Login", "Billing"]);
+    shows(&scratch, "todo list --json", &["Retry uploads", "Twice"]);
+    shows(&scratch, "preferences read", &["trunk"]);
+    shows(&scratch, "memory audit start --apply --resume", &["page-2"]);
+    assert_contains(&scratch.prompt("#terse").to_agent(), &["One line."]);
+
+    std::fs::remove_dir_all(scratch.path(".claude")).unwrap();
+    let logs = [".interlock/ledger.jsonl", ".interlock/phases/01-login/confidence.jsonl"];
+    let before = logs.map(|log| scratch.read(log));
+    scratch.interlock("confidence log --score 1 --stage verify --rationale Sure").succeeded();
+    scratch.write("src/late.rs", "");
+    assert_contains(&scratch.stop().to_user(), &["src/late.rs"]);
+    std::fs::remove_file(scratch.path("src/late.rs")).unwrap();
+    scratch.write(".interlock/state.json", &scratch.read(".interlock/state.json").replace("\"verify\"", "\"checks\""));
+    scratch.interlock("state advance --to-step verify").succeeded();
+    assert!(logs.iter().zip(before).all(|(log, before)| scratch.read(log).starts_with(&before)));
+}
+
+#[test]
+fn handoffs_the_anchor_and_the_manifest_open() {
+    let (scratch, temp) = thawed();
+    let ack = scratch.files(&temp).into_iter().find(|file| file.extension().unwrap() == "ack").unwrap();
+    let handoff = ack.with_extension("").display().to_string();
+    scratch.shell(&format!("touch -t 202001010000 {handoff}"));
+    shows(&scratch, &format!("handoff watch --timeout 0 --file {handoff}"), &["declined", "Not mine"]);
+    assert_contains(&scratch.in_session("receiver").bash("ls").reason(), &["handoff-billing"]);
+    assert_contains(&scratch.session_start("compact").to_agent(), &["Keep the retry test."]);
+    scratch.write(".claude/settings.json", r#"{"permissions": {"allow": ["Bash(interlock doctor:*)"]}}"#);
+    scratch.interlock("uninstall").succeeded();
+    assert!(!scratch.path(".claude/settings.json").exists());
+}
