@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    hooks::run(hooks::Hook::PostToolUse)
+    hooks::run(hooks::POST_TOOL_USE)
 }

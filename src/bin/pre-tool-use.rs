@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    hooks::run(hooks::Hook::PreToolUse)
+    hooks::run(hooks::PRE_TOOL_USE)
 }

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    hooks::run(hooks::Hook::SessionStart)
+    hooks::run(hooks::SESSION_START)
 }

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    hooks::run(hooks::Hook::UserPrompt)
+    hooks::run(hooks::USER_PROMPT)
 }

@@ -1,6 +1,6 @@
 //! A hook as a process: its input, its output, and what it does when something goes wrong.
 
-use crate::{Hook, post_tool_use, pre_compact, pre_tool_use, session_start, stop, user_prompt};
+use crate::Hook;
 use model::{Problem, Result};
 use protocol::{Decision, Event, LARGEST_PAYLOAD, Payload, Reply};
 use std::any::Any;
@@ -19,7 +19,8 @@ pub fn run(hook: Hook) -> ExitCode {
     // The cause goes into the reply instead.
     panic::set_hook(Box::new(|panic| tracing::error!(%panic)));
 
-    let mut event = if hook == Hook::PreCompact { Event::PreCompact } else { Event::PreToolUse };
+    // Stands if the input can't be read.
+    let mut event = hook.events.first().copied().unwrap_or(Event::PreToolUse);
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| respond(hook, environment, &mut event)));
     let reply =
         outcome.unwrap_or_else(|panic| Err(panicked(&*panic))).unwrap_or_else(|problem| failure(hook, &problem));
@@ -37,24 +38,12 @@ fn respond(hook: Hook, environment: Environment, event: &mut Event) -> Result<Re
     let payload = Payload::parse(&input)?;
     *event = payload.event;
     assert!(!environment.injects_panic, "INTERLOCK_TEST_PANIC is set");
-    let machine = || Machine::at(payload.cwd.as_deref(), environment);
-    match (hook, payload.event) {
-        (Hook::PreToolUse, Event::PreToolUse | Event::PreSkillShellCommand) => {
-            pre_tool_use::respond(&payload, &machine()?)
+    match payload.event {
+        event if hook.events.contains(&event) => {
+            (hook.respond)(&payload, &Machine::at(payload.cwd.as_deref(), environment)?)
         }
-        (Hook::PostToolUse, Event::PostToolUse | Event::PostToolUseFailure) => {
-            Ok(post_tool_use::respond(&payload, &machine()?))
-        }
-        (Hook::SessionStart, Event::SessionStart | Event::SubagentStart) => {
-            Ok(session_start::respond(&payload, &machine()?))
-        }
-        (Hook::Stop, Event::Stop | Event::SubagentStop) => Ok(stop::respond(&payload, &machine()?)),
-        (Hook::PreCompact, Event::PreCompact) => Ok(pre_compact::respond(&payload, &machine()?)),
-        (Hook::UserPrompt, Event::UserPromptSubmit | Event::UserPromptExpansion) => {
-            Ok(user_prompt::respond(&payload, &machine()?))
-        }
-        (_, Event::InterlockDoctor) => {
-            Ok(Reply { to_user: vec![format!("{} {}", hook.binary(), env!("CARGO_PKG_VERSION"))], ..Reply::default() })
+        Event::InterlockDoctor => {
+            Ok(Reply { to_user: vec![format!("{} {}", hook.binary, env!("CARGO_PKG_VERSION"))], ..Reply::default() })
         }
         _ => Ok(Reply::default()),
     }
@@ -67,17 +56,15 @@ pub(crate) fn panicked(panic: &(dyn Any + Send)) -> Problem {
 
 /// The client fails open, so the one hook that guards must fail closed. The others never block on their own errors.
 fn failure(hook: Hook, problem: &Problem) -> Reply {
-    match hook {
-        Hook::PreToolUse => {
-            if let Ok(machine) = Machine::at(None, Environment::read()) {
-                // The cause may quote the input.
-                let (rule, command) = (Some(Entry::FAILURE.into()), problem.message.split(": ").take(1).collect());
-                AuditLog::note(Entry { verdict: Deed::Deny, rule, command, ..Entry::default() }, &machine);
-            }
-            Decision::Deny(format!("Interlock refused this call because it couldn't check it: {problem}")).into()
-        }
-        _ => Reply { to_user: vec![complaint(problem)], ..Reply::default() },
+    if !hook.events.contains(&Event::PreToolUse) {
+        return Reply { to_user: vec![complaint(problem)], ..Reply::default() };
     }
+    if let Ok(machine) = Machine::at(None, Environment::read()) {
+        // The cause may quote the input.
+        let (rule, command) = (Some(Entry::FAILURE.into()), problem.message.split(": ").take(1).collect());
+        AuditLog::note(Entry { verdict: Deed::Deny, rule, command, ..Entry::default() }, &machine);
+    }
+    Decision::Deny(format!("Interlock refused this call because it couldn't check it: {problem}")).into()
 }
 
 fn complaint(problem: &Problem) -> String {
