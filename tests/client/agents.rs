@@ -11,8 +11,8 @@ fn every_skill_and_agent_loads() {
     let scratch = installed();
     let loaded = &play(&scratch, json!({}))["init"];
     for (folder, list) in [("skills", "slash_commands"), ("agents", "agents")] {
-        for entry in Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().unwrap() {
-            let name = json!(entry.unwrap().path().file_stem().unwrap().to_str());
+        for name in names_in(folder) {
+            let name = json!(name);
             assert!(loaded[list].as_array().unwrap().contains(&name), "{name} is not in {}", loaded[list]);
         }
     }

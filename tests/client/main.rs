@@ -6,6 +6,7 @@ mod agents;
 mod approvals;
 mod context;
 mod planning;
+mod plugin;
 mod workflow;
 
 use scratch::Scratch;
@@ -14,22 +15,29 @@ use std::path::Path;
 
 const PUSH: &str = "git push origin main";
 
+fn scratch() -> Scratch {
+    Scratch::new(Path::new(env!("CARGO_BIN_EXE_interlock")).parent().unwrap())
+}
+
 fn installed() -> Scratch {
-    let scratch = Scratch::new(Path::new(env!("CARGO_BIN_EXE_interlock")).parent().unwrap());
+    let scratch = scratch();
     scratch.interlock("install").succeeded();
     scratch
 }
 
+#[expect(clippy::disallowed_methods, reason = "the client is installed outside the project")]
+fn client() -> String {
+    std::env::var("INTERLOCK_TEST_CLIENT").expect("INTERLOCK_TEST_CLIENT names the client's executable")
+}
+
 /// Plays a scenario of `drive_client.py`, and returns its report.
 fn play(scratch: &Scratch, mut scenario: Value) -> Value {
-    #[expect(clippy::disallowed_methods, reason = "the client is installed outside the project")]
-    let client = std::env::var("INTERLOCK_TEST_CLIENT").expect("INTERLOCK_TEST_CLIENT names the client's executable");
     if scenario["env"]["PATH"].is_null() {
         scenario["env"]["PATH"] = format!("{}:/usr/local/bin:/usr/bin:/bin", scratch.binaries.display()).into();
     }
     let (driver, state) =
         (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/client/drive_client.py"), scratch.root.join("client"));
-    let arguments = [driver, &client, scratch.project.to_str().unwrap(), "-", "--state", state.to_str().unwrap()];
+    let arguments = [driver, &client(), scratch.project.to_str().unwrap(), "-", "--state", state.to_str().unwrap()];
     let report = scratch.run("python3", &arguments, scenario.to_string()).succeeded().json();
     assert_eq!(report["unplayed"], json!({}));
     report
@@ -70,4 +78,11 @@ fn agent(kind: &str, prompt: &str) -> Value {
 /// With the home that the client has.
 fn for_client(scratch: &Scratch) -> Scratch {
     scratch.with("HOME", scratch.root.join("client/home"))
+}
+
+/// Those of the checkout's skills, or of its agents.
+fn names_in(folder: &str) -> Vec<String> {
+    let entries = Path::new(env!("CARGO_MANIFEST_DIR")).join(folder).read_dir().unwrap();
+    let names = entries.map(|entry| entry.unwrap().path().file_stem().unwrap().to_str().unwrap().to_owned());
+    names.filter(|name| name != "README").collect()
 }

@@ -61,7 +61,11 @@ enum Noun {
     /// Remove exactly what `install` added
     Uninstall(install::ScopeFlags),
     /// Check that the guard really works here; exit 1 if it doesn't
-    Doctor,
+    Doctor {
+        /// The plugin that you give to `claude --plugin-dir`
+        #[arg(long, value_name = "DIR")]
+        plugin_dir: Option<std::path::PathBuf>,
+    },
     /// Calls that are held for approval
     #[command(subcommand)]
     Approvals(approvals::Verb),
@@ -208,7 +212,7 @@ fn dispatch(noun: Noun, checkout: Option<PathBuf>) -> Result<Report> {
         Noun::Approve { id } => approvals::approve(&id, machine),
         Noun::Undo(arguments) => undo::run(&arguments, machine),
         Noun::Log(arguments) => log::run(&arguments, machine),
-        Noun::Doctor => Ok(doctor::run(machine)),
+        Noun::Doctor { plugin_dir } => Ok(doctor::run(plugin_dir.as_deref(), machine)),
         Noun::Explain { command } => explain::run(&command, machine),
         Noun::Rules { ids } => rules::run(ids.as_deref(), machine),
         Noun::Policy(verb) => verb.run(machine),

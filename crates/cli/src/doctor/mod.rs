@@ -2,12 +2,14 @@
 
 mod probe;
 mod registrations;
+mod sources;
 mod surroundings;
 
 use crate::report::Report;
 use model::text::counted;
 use serde::Serialize;
 use serde_json::json;
+use std::path::Path;
 use system::Machine;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -43,9 +45,9 @@ impl Checks {
     }
 }
 
-pub(crate) fn run(machine: &Machine) -> Report {
+pub(crate) fn run(plugin_dir: Option<&Path>, machine: &Machine) -> Report {
     let mut checks = Checks::default();
-    registrations::check(machine, &mut checks);
+    registrations::check(plugin_dir, machine, &mut checks);
     surroundings::check(machine, &mut checks);
 
     let line = |check: &Check| {

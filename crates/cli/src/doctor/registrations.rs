@@ -1,28 +1,19 @@
-//! Finds Interlock's hooks in every scope, and tries each.
+//! Tries Interlock's hooks as they are registered.
 
 use super::probe::Probe;
+use super::sources::{self, Source};
 use super::{Check, Checks, Health};
 use crate::install::registration;
-use model::text::without_bom;
+use model::World;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use system::{Machine, files};
 
-const MANAGED: [&str; 2] =
-    ["/etc/claude-code/managed-settings.json", "/Library/Application Support/ClaudeCode/managed-settings.json"];
 /// Without these, nothing is held or nothing can be approved.
 const VITAL_EVENTS: [&str; 2] = ["PreToolUse", "PostToolUse"];
 
-struct Source {
-    path: PathBuf,
-    /// What installs it again.
-    cure: &'static str,
-    plugin: Option<PathBuf>,
-    settings: Value,
-}
-
-pub(super) fn check(machine: &Machine, checks: &mut Checks) {
-    let sources = sources(machine, checks);
+pub(super) fn check(plugin_dir: Option<&Path>, machine: &Machine, checks: &mut Checks) {
+    let sources = sources::find(plugin_dir, machine, checks);
     // In the client's order, the last to set a switch wins.
     let last_with =
         |switch: &str| sources.iter().rfind(|source| source.settings.get(switch).is_some_and(Value::is_boolean));
@@ -46,11 +37,7 @@ pub(super) fn check(machine: &Machine, checks: &mut Checks) {
         }
     }
     match registered.as_slice() {
-        [] => checks.add(
-            Health::Problem,
-            "Interlock isn't installed for this project",
-            "run `interlock install`, or `interlock install --user` for every project",
-        ),
+        [] => checks.add(Health::Problem, "Interlock isn't installed for this project", how_to_install(machine)),
         [_] => {}
         several => {
             let places: Vec<String> = several.iter().map(|source| source.path.display().to_string()).collect();
@@ -90,6 +77,18 @@ pub(super) fn check(machine: &Machine, checks: &mut Checks) {
     }
 }
 
+fn how_to_install(machine: &Machine) -> String {
+    let cure = "run `interlock install`, or `interlock install --user` for every project";
+    let own_plugin = machine.places().binaries.as_deref().and_then(Path::parent);
+    match own_plugin.filter(|root| root.join(".claude-plugin").is_dir()) {
+        Some(root) => format!(
+            "{cure}. If you start Claude Code with `--plugin-dir {}`, give `interlock doctor` that flag too",
+            root.display()
+        ),
+        None => cure.into(),
+    }
+}
+
 fn approve_skill(mut folders: impl Iterator<Item = PathBuf>, checks: &mut Checks) {
     let skill = folders.find_map(|folder| files::read(&folder.join("skills/approve/SKILL.md")).ok()?);
     if !skill.is_some_and(|skill| protocol::is_user_only(&skill)) {
@@ -98,79 +97,7 @@ fn approve_skill(mut folders: impl Iterator<Item = PathBuf>, checks: &mut Checks
     }
 }
 
-/// The weakest first.
-fn sources(machine: &Machine, checks: &mut Checks) -> Vec<Source> {
-    let (project, user) = (machine.require_project().ok(), machine.environment.client_config.as_deref());
-    let places = [
-        (user.map(|folder| folder.join("settings.json")), "run `interlock install --user`"),
-        (project.map(|root| root.join(".claude/settings.json")), "run `interlock install`"),
-        (project.map(|root| root.join(".claude/settings.local.json")), "run `interlock install --local`"),
-    ];
-    let managed = MANAGED.map(|path| (Some(PathBuf::from(path)), "ask your administrator"));
-    let places = places.into_iter().chain(managed).filter_map(|(path, cure)| Some((path?, cure)));
-    let mut sources: Vec<Source> = places
-        .filter_map(|(path, cure)| Some(Source { settings: read(&path, checks)?, path, cure, plugin: None }))
-        .collect();
-
-    let switches = sources.iter().filter_map(|source| source.settings.get("enabledPlugins")?.as_object()).flatten();
-    let enabled = switches.rev().find(|(name, _)| name.starts_with("interlock@")).filter(|(_, is_on)| **is_on == true);
-    let installed = |name: &str| {
-        read(&user?.join("plugins/installed_plugins.json"), checks)?
-            .get("plugins")?
-            .get(name)?
-            .get(0)?
-            .get("installPath")?
-            .as_str()
-            .map(PathBuf::from)
-    };
-    if let Some(root) = enabled.map(|(name, _)| name.as_str()).and_then(installed) {
-        let path = root.join("hooks.json");
-        sources.extend(read(&path, checks).map(|settings| Source {
-            path,
-            cure: "install the plugin again",
-            plugin: Some(root),
-            settings,
-        }));
-    }
-    sources
-}
-
-fn read(path: &Path, checks: &mut Checks) -> Option<Value> {
-    let parse = |text: String| serde_json::from_str(without_bom(&text)).map_err(files::cannot("parse", path));
-    let settings =
-        files::read(path).and_then(|text| text.filter(|text| !text.trim().is_empty()).map(parse).transpose());
-    settings
-        .map_err(|problem| {
-            checks.add(Health::Problem, problem.message, "correct the file; until then Claude Code ignores all of it")
-        })
-        .ok()?
-}
-
 impl Source {
-    fn is_managed(&self) -> bool {
-        MANAGED.iter().any(|path| self.path == Path::new(path))
-    }
-
-    fn has_hooks(&self) -> bool {
-        registration::events().iter().any(|(event, binary)| !self.hooks(event, binary).is_empty())
-    }
-
-    /// Interlock's hooks for an event, each with its group. One that was registered by hand counts too.
-    fn hooks(&self, event: &str, binary: &str) -> Vec<(&Value, &Value)> {
-        let groups = self.settings.pointer(&format!("/hooks/{event}")).and_then(Value::as_array).into_iter().flatten();
-        let hooks = groups.flat_map(|group| {
-            group.get("hooks").and_then(Value::as_array).into_iter().flatten().map(move |hook| (group, hook))
-        });
-        let is_by_hand = |hook: &Value| {
-            let program = hook.get("command").and_then(Value::as_str).unwrap_or_default().trim_matches(['"', '\'']);
-            let folder = Path::new(program).parent().filter(|_| Path::new(program).ends_with(binary));
-            folder.is_some_and(|folder| {
-                self.plugin.is_some() || folder.join("interlock").is_file() || (program == binary && binary != "stop")
-            })
-        };
-        hooks.filter(|(_, hook)| registration::is_own(hook) || is_by_hand(hook)).collect()
-    }
-
     fn check(&self, environment: &[(&str, &str)], machine: &Machine) -> Checks {
         let mut checks = Checks::default();
         let place = self.path.display();

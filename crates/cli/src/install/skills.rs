@@ -14,29 +14,29 @@ macro_rules! embedded {
 }
 
 const FILES: &[(&str, &str)] = embedded![
-    "skills/approve/SKILL.md",
-    "skills/compact-and-continue/SKILL.md",
-    "skills/explore/SKILL.md",
-    "skills/handoff/SKILL.md",
-    "skills/memory-audit/SKILL.md",
-    "skills/plan-mode/SKILL.md",
-    "skills/snippet/SKILL.md",
+    "agents/architecture-validator.md",
+    "agents/ci-validator.md",
     "agents/code-review.md",
     "agents/explore.md",
     "agents/general-research.md",
     "agents/security-review.md",
-    "skills/pending-approvals/SKILL.md",
+    "agents/security-validator.md",
+    "agents/test-validator.md",
+    "skills/approve/SKILL.md",
+    "skills/compact-and-continue/SKILL.md",
+    "skills/explore/SKILL.md",
     "skills/grilling/SKILL.md",
+    "skills/handoff/SKILL.md",
     "skills/init-workspace/SKILL.md",
+    "skills/memory-audit/SKILL.md",
+    "skills/pending-approvals/SKILL.md",
+    "skills/plan-mode/SKILL.md",
     "skills/plan-work/SKILL.md",
     "skills/readme-writing/SKILL.md",
     "skills/scope/SKILL.md",
+    "skills/snippet/SKILL.md",
     "skills/validate/SKILL.md",
     "skills/workflow/SKILL.md",
-    "agents/architecture-validator.md",
-    "agents/ci-validator.md",
-    "agents/security-validator.md",
-    "agents/test-validator.md"
 ];
 
 /// By lines, since git may check the file out with either line ending.
