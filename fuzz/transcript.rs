@@ -1,0 +1,30 @@
+//! No transcript makes a reader panic, and a compacted copy holds only whole rows.
+
+#![no_main]
+
+use context::Band;
+use context::compaction::{Survey, rewrite};
+use model::Timestamp;
+use protocol::transcript::{self, CallRow, Row};
+use std::io::Cursor;
+
+libfuzzer_sys::fuzz_target!(|early: &[u8]| {
+    // Without a tail after them, no row would be old enough to go.
+    let rows = [early, "\n{\"type\":\"assistant\"}".repeat(24).as_bytes()].concat();
+    transcript::contents(rows.as_slice()).unwrap();
+    transcript::compacted_since(&mut Cursor::new(&rows), 3).unwrap();
+    protocol::turns_before(rows.as_slice(), "t");
+    context::index::Entry::new("/".into(), "/".into(), "/".into(), Timestamp(0))
+        .catch_up(&mut Cursor::new(&rows))
+        .unwrap();
+    for row in rows.split(|byte| *byte == b'\n').filter_map(CallRow::parse) {
+        row.calls().iter().for_each(|(_, call)| drop(call.intent()));
+    }
+
+    let survey = Survey::of(rows.as_slice()).unwrap();
+    for band in [Band::Notice, Band::Advise, Band::Urgent] {
+        let mut copy = Vec::new();
+        rewrite(rows.as_slice(), &mut copy, &survey, band, "new", "/old".as_ref()).unwrap();
+        assert!(copy.split_inclusive(|byte| *byte == b'\n').all(|line| Row::parse(line).is_some()));
+    }
+});
