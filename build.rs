@@ -1,7 +1,6 @@
-//! Links the binaries statically on glibc, where that saves a hook about a third of its time.
+//! Links the binaries for a quick start on glibc: statically, and with the code of an everyday call side by side.
 //!
-//! `+crt-static` would do it, but `cargo install --git` ignores the configuration that sets it. So the shared libraries
-//! that std asks for are shadowed by linker scripts that name the static ones.
+//! `cargo install --git` ignores the configuration that could set `+crt-static`, so both are done by linker scripts.
 
 #![expect(clippy::disallowed_methods, reason = "Cargo speaks to a build script through the environment")]
 
@@ -20,18 +19,41 @@ fn main() -> io::Result<()> {
     if !is_native_glibc || setting("CARGO_CFG_TARGET_FEATURE").contains("crt-static") {
         return Ok(());
     }
+    let mut arguments = Vec::new();
+    let order = (setting("PROFILE") == "release").then(|| hot_code_first(&folder));
+    for more in [Some(static_libraries(&folder)), order].into_iter().flatten() {
+        let tried = [arguments.clone(), more?].concat();
+        if works(&tried, &folder, &setting("RUSTC"))? {
+            arguments = tried;
+        }
+    }
+    arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+    Ok(())
+}
+
+/// Shadows the shared libraries that std asks for. It saves a hook about a third of its time.
+fn static_libraries(folder: &Path) -> io::Result<Vec<String>> {
     let group = STATIC_LIBRARIES.map(|library| format!("-l:{library}")).join(" ");
     for name in SHADOWED {
         fs::write(folder.join(format!("lib{name}.so")), format!("GROUP({group})\n"))?;
     }
-    let arguments = [format!("-L{}", folder.display()), "-static".into(), "-no-pie".into()];
-    if works(&arguments, &folder, &setting("RUSTC"))? {
-        arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
-    }
-    Ok(())
+    Ok(vec![format!("-L{}", folder.display()), "-static".into(), "-no-pie".into()])
 }
 
-/// Not every distribution ships the static libraries. The hooks need threads and unwinding, so the probe uses both.
+/// The kernel maps 64 KiB around each page that is touched, so scattered code gets the whole binary mapped.
+fn hot_code_first(folder: &Path) -> io::Result<Vec<String>> {
+    let section = |entry: &str| match entry.ends_with(".o") {
+        true => format!("*libc.a:{entry}(.text .text.*)\n"),
+        false => format!("*(.text.{entry} .text.unlikely.{entry})\n"),
+    };
+    let entries = include_str!("hot-code.txt").lines().filter(|line| !line.is_empty() && !line.starts_with('#'));
+    let (script, sections) = (folder.join("hot.ld"), entries.map(section).collect::<String>());
+    fs::write(&script, format!("SECTIONS {{ .text.hot : {{\n{sections}}} }} INSERT BEFORE .text;\n"))?;
+    Ok(vec![format!("-T{}", script.display())])
+}
+
+/// Not every distribution ships the static libraries, nor does every linker read the script.
+/// The hooks need threads and unwinding, so the probe uses both.
 fn works(arguments: &[String], folder: &Path, rustc: &str) -> io::Result<bool> {
     let (source, program) = (folder.join("probe.rs"), folder.join("probe"));
     fs::write(&source, "fn main() { assert!(std::thread::spawn(|| panic!()).join().is_err()) }")?;

@@ -6,6 +6,7 @@ mod bench;
 mod demo;
 mod dist;
 mod docs;
+mod hot_code;
 
 use clap::Parser;
 use std::path::{Path, PathBuf};
@@ -22,6 +23,16 @@ enum Task {
     Docs,
     /// Time each hook beside `cat`
     Bench(bench::Options),
+    #[command(hide = true)]
+    PeakMemory {
+        #[arg(required = true, trailing_var_arg = true, allow_hyphen_values = true)]
+        words: Vec<String>,
+    },
+    /// Write hot-code.txt from what the hooks run on everyday calls; needs valgrind and glibc
+    HotCode {
+        /// JSON lines with a `command` each, as for `bench`
+        commands: PathBuf,
+    },
     /// Build an archive of the programs, which is also a Claude Code plugin
     Dist {
         #[arg(long, default_value = "release")]
@@ -36,6 +47,8 @@ fn main() -> Result {
         Task::Bench(options) => {
             bench::run(&options.binaries.clone().map_or_else(|| build("release"), Ok)?.canonicalize()?, &options)
         }
+        Task::PeakMemory { words } => bench::memory::print_peak(&words),
+        Task::HotCode { commands } => hot_code::write(&build("profiling")?, &commands),
         Task::Dist { profile } => dist::pack(&build(&profile)?),
     }
 }

@@ -18,7 +18,7 @@ const PUSH: &str = "git push origin main";
 
 pub struct Program {
     pub name: String,
-    words: Vec<String>,
+    pub words: Vec<String>,
 }
 
 pub struct Case {
@@ -55,34 +55,28 @@ fn case(hook: &str, name: &str, scratch: &Scratch, payloads: impl IntoIterator<I
     })
 }
 
-pub fn all(binaries: &Path, options: &Options) -> Result<Vec<Case>> {
-    let [plain, configured, aged] = [(); 3].map(|()| installed(binaries));
+/// What nearly every call of a working day is like, the commonest first.
+pub fn everyday(binaries: &Path, commands: Option<&Path>) -> Result<Vec<Case>> {
+    let [plain, configured] = [(); 2].map(|()| installed(binaries));
     configured.write(".interlock/policy.toml", &sixty_line_policy());
     configured.start_workflow("triage plan plan-review execute");
-    age(&aged)?;
-    let commands = options.commands.as_deref().map_or(Ok(COMMANDS.map(Into::into).into()), read_commands)?;
-    let calls = |scratch: &Scratch| -> Vec<Value> {
-        let here = |command: &String| command.replace("/home/dev", &scratch.home.to_string_lossy());
-        commands.iter().map(|command| scratch.bash_call(&here(command))).collect()
-    };
-    let ran = |mut call: Value| {
-        (call["hook_event_name"], call["tool_response"]) =
-            ("PostToolUse".into(), json!({ "stdout": "src\n".repeat(500) }));
-        call
-    };
     let edit = json!({ "file_path": configured.path("src/main.rs"), "old_string": "a", "new_string": "b" });
+    Ok(vec![
+        case("pre-tool-use", "commands", &plain, calls(commands, &plain)?)?,
+        case("pre-tool-use", "an Edit, a 60-line policy and the gate", &configured, [configured.call("Edit", edit)])?,
+        case("pre-tool-use", "commands, that policy and the gate", &configured, calls(commands, &configured)?)?,
+        case("post-tool-use", "commands", &plain, calls(commands, &plain)?.into_iter().map(ran))?,
+    ])
+}
 
-    let mut registered = case("pre-tool-use", "commands", &plain, calls(&plain))?;
+pub fn all(binaries: &Path, options: &Options) -> Result<Vec<Case>> {
+    let [plain, aged] = [(); 2].map(|()| installed(binaries));
+    age(&aged)?;
+    let mut cases = everyday(binaries, options.commands.as_deref())?;
     let settings = plain.read_json(".claude/settings.json");
     let one_liner =
         settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().ok_or("no hook is registered")?;
-    registered.programs.push(Program::new("as registered, through `sh`", ["/bin/sh", "-c", one_liner]));
-    let mut cases = vec![
-        registered,
-        case("pre-tool-use", "commands, 60-line policy", &configured, calls(&configured))?,
-        case("pre-tool-use", "an Edit, that policy and the gate", &configured, [configured.call("Edit", edit)])?,
-        case("post-tool-use", "commands", &plain, calls(&plain).into_iter().map(ran))?,
-    ];
+    cases[0].programs.push(Program::new("as registered, through `sh`", ["/bin/sh", "-c", one_liner]));
     for (scratch, history) in [(&plain, ""), (&aged, ", long history")] {
         let event = |hook, name: &str, event, own| {
             case(hook, &format!("{name}{history}"), scratch, [scratch.payload(event, own)])
@@ -100,7 +94,8 @@ pub fn all(binaries: &Path, options: &Options) -> Result<Vec<Case>> {
     }
     if !options.peer.is_empty() {
         // Apart from the others, since a slow neighbour leaves every program with cold caches.
-        let mut compared = case("pre-tool-use", "commands, beside the peers", &plain, calls(&plain))?;
+        let mut compared =
+            case("pre-tool-use", "commands, beside the peers", &plain, calls(options.commands.as_deref(), &plain)?)?;
         for peer in &options.peer {
             let (name, command) = peer
                 .split_once('=')
@@ -111,6 +106,17 @@ pub fn all(binaries: &Path, options: &Options) -> Result<Vec<Case>> {
         cases.push(compared);
     }
     Ok(cases)
+}
+
+fn calls(file: Option<&Path>, scratch: &Scratch) -> Result<Vec<Value>> {
+    let commands = file.map_or(Ok(COMMANDS.map(Into::into).into()), read_commands)?;
+    let here = |command: &String| command.replace("/home/dev", &scratch.home.to_string_lossy());
+    Ok(commands.iter().map(|command| scratch.bash_call(&here(command))).collect())
+}
+
+fn ran(mut call: Value) -> Value {
+    (call["hook_event_name"], call["tool_response"]) = ("PostToolUse".into(), json!({ "stdout": "src\n".repeat(500) }));
+    call
 }
 
 fn installed(binaries: &Path) -> Scratch {

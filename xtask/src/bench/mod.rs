@@ -1,20 +1,17 @@
 //! The whole-process time and peak memory of each hook, beside `cat` on the same payloads.
 
-mod cases;
+pub mod cases;
+pub mod memory;
 
 use crate::Result;
 use cases::{Case, Program};
 use scratch::{Extreme, Scratch};
 use std::io::Write;
-use std::os::unix::fs::MetadataExt;
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
-use wait4::Wait4;
 
 const WARM_UP_RUNS: usize = 10;
-const MEMORY_RUNS: usize = 50;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -68,7 +65,7 @@ fn measure(case: &Case, runs: usize) -> Result {
     times.iter_mut().for_each(|times: &mut Vec<Duration>| times.sort());
     let at = |which: usize, percent: usize| times[which][(runs - 1) * percent / 100].as_secs_f64() * 1e6;
     for (which, program) in programs.iter().enumerate().skip(1) {
-        let (median, p99, memory) = (at(which, 50), at(which, 99), peak_memory(program, case)?);
+        let (median, p99, memory) = (at(which, 50), at(which, 99), memory::peak(program, case)?);
         let (ratio, p99_ratio) = (median / at(0, 50), p99 / at(0, 99));
         println!(
             "| {} | {} | {runs} | {median:.0} | {ratio:.2} | {p99:.0} | {p99_ratio:.2} | {memory:.1} |",
@@ -82,17 +79,4 @@ fn start(command: &mut Command, payload: &str) -> Result<Child> {
     let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
     child.stdin.take().ok_or("no stdin")?.write_all(payload.as_bytes())?;
     Ok(child)
-}
-
-/// Over the longest payloads.
-fn peak_memory(program: &Program, case: &Case) -> Result<f64> {
-    let mut payloads: Vec<&String> = case.payloads.iter().collect();
-    payloads.sort_by_key(|payload| std::cmp::Reverse(payload.len()));
-    let mut peak = 0;
-    for payload in payloads.into_iter().take(MEMORY_RUNS) {
-        // Setting the user makes std fork. A child of vfork would report this process's memory as its own.
-        let user = case.scratch.root.metadata()?.uid();
-        peak = peak.max(start(program.command(&case.scratch).uid(user), payload)?.wait4()?.rusage.maxrss);
-    }
-    Ok(peak as f64 / f64::from(1 << 20))
 }
