@@ -95,17 +95,25 @@ impl Requests {
         })
     }
 
-    pub fn prune(&self, now: Timestamp) -> Result<()> {
-        self.update(Selection::All, |requests| {
-            approvals::prune(requests, now);
-            requests.iter().filter(|request| !request.is_live(now)).for_each(copies::remove);
-            Ok(())
-        })?;
+    /// `seen` is what the caller has just read. They are read again, under the lock, only if one must go.
+    pub fn prune(&self, mut seen: Vec<Request>, now: Timestamp) -> Result<()> {
+        seen.iter().filter(|request| !request.is_live(now)).for_each(copies::remove);
+        let count = seen.len();
+        approvals::prune(&mut seen, now);
+        if seen.len() < count {
+            self.update(Selection::All, |requests| {
+                approvals::prune(requests, now);
+                Ok(())
+            })?;
+        }
         crate::sessions::remove_older_than(&self.news, Request::LIFE)
     }
 
     pub fn prune_if_crowded(&self, now: Timestamp) -> Result<()> {
-        if files::list(&self.folder)?.len() < FEWEST_FILES_TO_PRUNE { Ok(()) } else { self.prune(now) }
+        if files::list(&self.folder)?.len() < FEWEST_FILES_TO_PRUNE {
+            return Ok(());
+        }
+        self.prune(self.read(Selection::All)?, now)
     }
 
     /// Whether the session may have a request that the user hasn't heard of. Asking clears it.
