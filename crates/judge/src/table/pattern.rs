@@ -7,17 +7,20 @@
 use super::args::Operand;
 
 pub fn matches_word(pattern: &str, word: &str) -> bool {
-    pattern.split('|').any(|choice| match (choice.strip_prefix('*'), choice.strip_suffix('*')) {
-        (None, None) => choice == word,
-        (None, Some(start)) => word.starts_with(start),
-        (Some(end), None) => word.ends_with(end),
-        (Some(rest), Some(_)) => word.contains(rest.trim_end_matches('*')),
+    let word = word.as_bytes();
+    pattern.as_bytes().split(|byte| *byte == b'|').any(|choice| match choice {
+        [b'*', middle @ .., b'*'] => middle.is_empty() || word.windows(middle.len()).any(|part| part == middle),
+        [b'*', end @ ..] => word.ends_with(end),
+        [start @ .., b'*'] => word.starts_with(start),
+        _ => choice == word,
     })
 }
 
 /// Whether any of the blank-separated word patterns in `list` matches.
 pub fn listed(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|pattern| matches_word(pattern, word))
+    // Most lists lack the word, and one search is far quicker than splitting them.
+    (list.contains(word) || list.contains('*'))
+        && list.split_ascii_whitespace().any(|pattern| matches_word(pattern, word))
 }
 
 /// The lower-case words of a name: `db:drop`, `deploy-prod` and `deleteBranch` have two each.
@@ -65,6 +68,24 @@ fn match_sequence(sequence: &str, operands: &[Operand], doubt: Doubt) -> Option<
                 .get(position)
                 .filter(|operand| matches_word(word, &operand.text))
                 .and_then(|_| rest_from(position + 1))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::listed;
+
+    #[test]
+    fn a_list_matches_whole_words_and_stars_at_either_end() {
+        for (list, hits, misses) in [
+            ("git gh|glab", &["git", "gh", "glab"][..], &["gi", "", "git gh", "gh|glab"][..]),
+            ("ls python*", &["ls", "python", "python3"], &["ipython", "lsof"]),
+            ("*.pem *cré*", &[".pem", "a.pem", "cré", "sacrés"], &["a.pem.txt", "cr"]),
+            ("*", &["", "any"], &[]),
+        ] {
+            assert!(hits.iter().all(|word| listed(list, word)), "{list}");
+            assert!(!misses.iter().any(|word| listed(list, word)), "{list}");
         }
     }
 }
