@@ -88,3 +88,15 @@ fn other_tools_get_the_path_rules_of_the_shell() {
         assert_eq!(scratch.send(&scratch.call(tool, input.clone())).verdict(), verdict, "{tool} {input}");
     }
 }
+
+#[test]
+fn a_wrapper_does_not_contradict_the_verdict_of_what_it_runs() {
+    let scratch = scratch();
+    for (command, runs) in
+        [("sh -c 'git push -f origin main'", "git push -f origin main"), ("ssh h 'rm -rf ~/build'", "rm -rf ~/build")]
+    {
+        let text = scratch.run("interlock", &["explain", command], "").succeeded().stdout;
+        assert_contains(&text, &["verdict  hold", &format!("runs     {runs}")]);
+        assert!(!text.contains("verdict  pass") && !text.contains("/~"), "{text}");
+    }
+}

@@ -185,3 +185,21 @@ fn the_gate_lets_undo_bring_back_only_what_the_step_may_write() {
     run(&scratch, "git reset --hard");
     assert_contains(&scratch.bash("interlock undo --last").reason(), &["cannot write `src/main.rs`"]);
 }
+
+#[test]
+fn undo_is_offered_only_for_a_call_whose_files_are_saved() {
+    let scratch = scratch();
+    for (command, is_offered) in [
+        ("rm -rf ~/old", true),
+        ("git reset --hard", true),
+        ("git clean -fd", true),
+        ("git checkout -- .", true),
+        ("ssh h rm -rf build", false),
+        ("ssh h git reset --hard", false),
+        ("docker exec c rm -rf /data", false),
+        ("mv .git ../elsewhere", false),
+    ] {
+        let shown = scratch.interlock(&format!("approvals show {}", scratch.bash(command).request())).stdout;
+        assert_eq!(shown.contains("interlock undo"), is_offered, "{shown}");
+    }
+}

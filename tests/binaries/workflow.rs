@@ -142,3 +142,11 @@ fn a_newer_state_is_never_rewritten() {
     }
     assert_eq!(scratch.read_json(".interlock/state.json")["version"], 2);
 }
+
+#[test]
+fn triage_without_a_roadmap_names_the_way_forward() {
+    let scratch = scratch();
+    scratch.interlock("workflow init").succeeded();
+    let text = scratch.interlock("state advance --to-step triage").succeeded().stdout;
+    assert_contains(&text, &["next:  idle; to go forward, run `interlock roadmap create`"]);
+}

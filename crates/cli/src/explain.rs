@@ -6,6 +6,7 @@ use judge::{Finding, Part};
 use model::text::{one_line, shorten, visible, without_bom};
 use model::{Category, Intent, Problem, Result, Tier, Verdict};
 use serde_json::{Value, json};
+use std::collections::HashSet;
 use std::sync::Arc;
 use store::Policies;
 use system::Machine;
@@ -37,7 +38,11 @@ pub(crate) fn run(argument: &str, machine: &Machine) -> Result<Report> {
         (None, None) => "Interlock has no objection".into(),
     };
     let mut sections = vec![format!("{}: {headline}", assessment.verdict())];
-    sections.extend(parts.iter().map(|part| section(&command, part)));
+    // A wrapper shares its span with what it runs, and would seem to contradict that verdict.
+    let stopped: HashSet<_> =
+        parts.iter().filter(|part| part.verdict() > Verdict::Pass).map(|part| &part.span).collect();
+    let shown = parts.iter().filter(|part| part.verdict() > Verdict::Pass || !stopped.contains(&part.span));
+    sections.extend(shown.map(|part| section(&command, part)));
     sections.extend(policy::warnings(&policies));
     let json = json!({
         "verdict": assessment.verdict(),

@@ -60,9 +60,11 @@ pub(super) fn report(state: &State) -> Report {
         state.active_phase().map_or("none".into(), |phase| format!("{} (of {})", phase.slug, state.total_phases));
     let next: Vec<&str> = state.next_steps().into_iter().map(Step::name).collect();
     let paused = if state.paused { " (paused)" } else { "" };
+    let lacks_phase = state.pipeline_step == Step::Triage && state.active_phase().is_none();
+    let hint = if lacks_phase { "; to go forward, run `interlock roadmap create`" } else { "" };
     let State { pipeline_step, current_phase, total_phases, roadmap, iterations, .. } = state;
     Report::new(
-        format!("step:  {pipeline_step}{paused}\nphase: {phase}\nnext:  {}", next.join(", ")),
+        format!("step:  {pipeline_step}{paused}\nphase: {phase}\nnext:  {}{hint}", next.join(", ")),
         json!({
             "pipelineStep": pipeline_step, "currentPhase": current_phase, "totalPhases": total_phases,
             "roadmap": roadmap, "iterations": iterations, "paused": state.paused, "nextSteps": next,

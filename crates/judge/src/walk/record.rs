@@ -2,12 +2,13 @@
 
 use super::{Host, Scope, Walker};
 use crate::marks::{self, DOWNLOAD, MOST_SECRETS, PIPE, UNKNOWN};
-use crate::paths::{self, Site};
+use crate::paths::{self, FAR_HOME, Site};
 use crate::table::pattern::listed;
 use crate::tools::remote_shells::CHANGES_FAR_MACHINE;
 use crate::{Finding, Part, Rule};
 use model::paths::LastLink;
 use model::{Access, Action, Category, Verdict};
+use std::path::Path;
 
 impl Walker<'_> {
     pub fn part(&mut self) -> &mut Part {
@@ -32,11 +33,11 @@ impl Walker<'_> {
 
     pub fn set_words(&mut self, program: &str, words: &[String]) {
         self.current.verb = marks::shown(program);
-        self.current.words = [program].into_iter().chain(words.iter().map(String::as_str)).map(marks::shown).collect();
+        self.current.words = [program].into_iter().chain(words.iter().map(String::as_str)).map(shown).collect();
     }
 
     pub fn report(&mut self, rule: &'static Rule, subject: Option<&str>, scope: &Scope) {
-        self.add_finding(self.policy.finding(rule, subject.map(marks::shown), scope.is_excused));
+        self.add_finding(self.policy.finding(rule, subject.map(shown), scope.is_excused));
     }
 
     pub fn add_finding(&mut self, finding: Finding) {
@@ -45,7 +46,7 @@ impl Walker<'_> {
 
     /// A mark for a secret, whose rule applies if the mark is ever [exposed](Self::expose).
     pub fn secret(&mut self, rule: &'static Rule, subject: Option<&str>, scope: &Scope) -> String {
-        let finding = self.policy.finding(rule, subject.map(marks::shown), scope.is_excused);
+        let finding = self.policy.finding(rule, subject.map(shown), scope.is_excused);
         if finding.verdict == Verdict::Pass {
             return UNKNOWN.into();
         }
@@ -151,6 +152,11 @@ impl Walker<'_> {
             self.current.effects.push(access);
         }
     }
+}
+
+/// Another machine's home folder is shown as `~`.
+fn shown(value: &str) -> String {
+    marks::shown(value.strip_prefix('/').filter(|_| Path::new(value).starts_with(FAR_HOME)).unwrap_or(value))
 }
 
 fn add_once(part: &mut Part, finding: Finding) {
