@@ -1,6 +1,6 @@
 //! Where open requests show up: the CLI, the project's copies, the start of a session and the end of a turn.
 
-use crate::{PUSH, age_requests, assert_contains, request_files, scratch};
+use crate::{PUSH, age_requests, assert_contains, pending_list, request_files, scratch};
 use std::os::unix::fs::PermissionsExt;
 
 #[test]
@@ -70,6 +70,40 @@ fn only_the_newest_hundred_live_and_their_summary_fits_the_clients_limit() {
     assert!(listed.lines().count() == 100 && !listed.contains(&ids[2]) && listed.contains(&ids[3]));
     let summary = scratch.session_start("startup").to_agent();
     assert!(summary.chars().count() < 10_000 && summary.contains("more: run `interlock approvals list`"));
+}
+
+#[test]
+fn the_start_of_a_session_follows_each_decision_and_expiry() {
+    let scratch = scratch();
+    let ids = [PUSH, "npm publish", "git clean -fd"].map(|command| scratch.bash(command).request());
+    let listed = || {
+        let summary = scratch.session_start("startup").to_agent();
+        ids.each_ref().map(|id| summary.contains(id))
+    };
+    assert_eq!(listed(), [true, true, true]);
+    scratch.choose(&ids[0], 1);
+    scratch.interlock(&format!("approvals reject {}", ids[1])).succeeded();
+    assert_eq!(listed(), [false, false, true]);
+    age_requests(&scratch, 23 * 60);
+    assert_eq!(listed(), [false, false, true]);
+    age_requests(&scratch, 2 * 60);
+    assert_eq!(listed(), [false; 3]);
+    assert_eq!(scratch.files(".claude/cache/approvals").len(), 1, "only the ignore file stays");
+    age_requests(&scratch, 7 * 24 * 60);
+    assert_eq!((listed(), request_files(&scratch).len()), ([false; 3], 0));
+}
+
+#[test]
+fn a_lost_or_torn_list_hides_no_request() {
+    let scratch = scratch();
+    let first = scratch.bash(PUSH).request();
+    scratch.write(pending_list(&scratch), "{\"version\": 1, \"head");
+    assert_contains(&scratch.interlock("status").stdout, &[&first]);
+    let second = scratch.bash("npm publish").request();
+    assert_contains(&scratch.read(pending_list(&scratch)), &[&first[2..], &second[2..]]);
+    std::fs::remove_file(pending_list(&scratch)).unwrap();
+    assert_contains(&scratch.session_start("startup").to_agent(), &[&first, &second]);
+    assert_contains(&scratch.read(pending_list(&scratch)), &[&first[2..], &second[2..]]);
 }
 
 #[test]

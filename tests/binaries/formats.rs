@@ -1,6 +1,6 @@
 //! What format 1 stored must open whole in every later version. The samples in `tests/formats/1` are never rewritten.
 
-use crate::{assert_contains, request_files, scratch};
+use crate::{assert_contains, pending_list, request_files, scratch};
 use scratch::Scratch;
 use serde_json::json;
 use std::path::Path;
@@ -14,6 +14,7 @@ fn thawed() -> (Scratch, String) {
     let scratch = scratch();
     scratch.start_workflow("triage");
     scratch.bash("npm publish").request();
+    std::fs::remove_file(pending_list(&scratch)).unwrap();
     let request = request_files(&scratch).remove(0);
     std::fs::remove_file(&request).unwrap();
     let (repository, baseline) = (request.ancestors().nth(2).unwrap(), scratch.files(".interlock/baselines").remove(0));
@@ -68,6 +69,10 @@ fn the_state_folder_opens() {
     }
     statuses.sort();
     assert_eq!(statuses.concat(), r#""granted""pending""rejected""spent""spent""standing""#);
+    assert_contains(
+        &scratch.in_session("later").session_start("startup").to_agent(),
+        &["1 request", "terraform destroy"],
+    );
     assert_eq!(scratch.bash("kubectl apply -f app.yaml").verdict(), "allow");
     assert!(scratch.bash("helm uninstall api").is_silent(), "the policy is still trusted");
     shows(&scratch, "log", &["terraform destroy", "approve", "reject", "allow"]);

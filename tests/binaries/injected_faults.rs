@@ -50,6 +50,8 @@ fn a_fault_anywhere_in_the_approval_loop_doubles_no_grant_and_locks_nobody_out()
                 }
                 _ => faulty("pre-tool-use", call.to_string()),
             };
+            let is_pending = scratch.interlock("approvals list --exit-code").code == Some(1);
+            assert_eq!(scratch.interlock("status").stdout.contains(PUSH), is_pending, "{step}: the list is stale");
             let later = [PUSH; 3].map(|command| scratch.bash(command).verdict());
             let runs = later.iter().filter(|it| *it != "hold").count() + outcome.stdout.matches("\"allow\"").count();
             assert!(runs <= most_runs && scratch.bash("ls").is_silent(), "{step}: {later:?} after {outcome:?}");

@@ -57,7 +57,12 @@ fn scratch() -> Scratch {
 
 fn request_files(scratch: &Scratch) -> Vec<PathBuf> {
     let state = scratch.files(scratch.home.join(".local/state/interlock"));
-    state.into_iter().filter(|path| path.parent().unwrap().ends_with("requests")).collect()
+    let is_record = |path: &PathBuf| path.parent().unwrap().ends_with("requests") && !path.ends_with("pending.list");
+    state.into_iter().filter(is_record).collect()
+}
+
+fn pending_list(scratch: &Scratch) -> PathBuf {
+    request_files(scratch)[0].with_file_name("pending.list")
 }
 
 /// Makes every request and grant older, as if time had passed.
@@ -66,14 +71,16 @@ fn age_requests(scratch: &Scratch, minutes: i64) {
 }
 
 fn shift_requests(scratch: &Scratch, minutes: i64) {
-    for path in request_files(scratch) {
-        let mut request = scratch.read_json(&path);
-        for pointer in ["/created", "/state/at"] {
-            if let Some(time) = request.pointer_mut(pointer) {
+    for path in request_files(scratch).into_iter().chain([pending_list(scratch)]) {
+        let mut record = scratch.read_json(&path);
+        let listed =
+            (0..record["headlines"].as_array().map_or(0, Vec::len)).map(|at| format!("/headlines/{at}/created"));
+        for pointer in listed.chain(["/created", "/state/at", "/pruned"].map(String::from)) {
+            if let Some(time) = record.pointer_mut(&pointer).filter(|time| time.is_number()) {
                 *time = (time.as_i64().unwrap() + minutes * 60_000).into();
             }
         }
-        scratch.write(path, &request.to_string());
+        scratch.write(path, &record.to_string());
     }
 }
 

@@ -75,3 +75,8 @@ pub fn prune(requests: &mut Vec<Request>, now: Timestamp) {
         *count <= most && request.created.distance(now) < 7 * Request::LIFE
     });
 }
+
+/// Whether [`prune`] can't wait for its day. Closed requests may pile up a little, so that few holds read them all.
+pub fn is_crowded(pending: usize, all: usize) -> bool {
+    pending > MOST_LIVE || all > MOST_LIVE + MOST_CLOSED
+}

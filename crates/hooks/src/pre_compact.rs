@@ -2,7 +2,6 @@
 
 use crate::process::job;
 use crate::read_cache;
-use approvals::messages;
 use protocol::{Payload, Reply};
 use store::{Anchor, Gates, Policies, Requests};
 use system::Machine;
@@ -15,7 +14,7 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     job(&mut reply, |reply| {
         let now = system::now();
         let pending = Requests::of(machine)?.pending(now)?;
-        let lines = pending.iter().take(MOST_REQUESTS).map(|request| messages::line(request, None, now));
+        let lines = pending.iter().take(MOST_REQUESTS).map(|headline| headline.line(None, now));
         reply.to_agent.extend(lines.map(|line| format!("Awaiting the user's approval, and not run: {line}")));
         Ok(())
     });

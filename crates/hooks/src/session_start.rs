@@ -3,10 +3,10 @@
 
 use crate::process::job;
 use crate::{children, policy_notices, read_cache, session};
-use approvals::{Status, messages};
+use approvals::messages;
 use model::Result;
 use protocol::{Event, Payload, Reply};
-use store::{Anchor, Gates, Policies, Requests, Restraints, Selection, Session, Snapshots};
+use store::{Anchor, Gates, Policies, Requests, Restraints, Session, Snapshots};
 use system::Machine;
 
 /// Keeps all that the agent is told under the client's 10,000 characters.
@@ -52,12 +52,15 @@ fn list_requests(payload: &Payload, machine: &Machine, reply: &mut Reply) -> Res
     if requests.is_unused() {
         return Ok(());
     }
-    let all = requests.read(Selection::All)?;
-    let pending: Vec<_> = all.iter().filter(|request| request.status(now) == Status::Pending).cloned().collect();
+    let list = requests.pending_list(now)?;
+    let (is_pruning_due, pending) = (list.is_pruning_due(now), list.open(now));
     if !pending.is_empty() {
         let room = ROOM.saturating_sub(reply.to_agent.iter().map(|text| text.chars().count()).sum());
         reply.to_agent.push(messages::summary(&pending, &payload.session()?, room, now));
         reply.to_user.extend((!payload.follows_compaction()).then(|| messages::waiting(&pending, now)));
     }
-    requests.prune(all, now)
+    if is_pruning_due && let Err(problem) = requests.prune(now) {
+        tracing::warn!(%problem, "old requests stay");
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 
 use crate::process::job;
 use crate::{children, index, pressure};
-use approvals::{Request, Status, messages};
+use approvals::{Headline, Request, Status, messages};
 use model::Result;
 use protocol::{Event, Payload, Reply};
 use store::{Gates, Policies, Requests, Selection};
@@ -39,7 +39,7 @@ fn tell_of_unasked(payload: &Payload, machine: &Machine, reply: &mut Reply) -> R
         let mut unasked = Vec::new();
         for request in all.iter_mut().filter(is_unasked) {
             request.user_knows = true;
-            unasked.push(request.clone());
+            unasked.push(Headline::of(request));
         }
         Ok((!unasked.is_empty()).then(|| messages::waiting(&unasked, now)))
     })?;

@@ -1,13 +1,10 @@
 //! One repository's requests: a file each, named `KEY-NONCE.json`, all under one lock.
 
-use crate::copies;
-use approvals::{Fingerprint, IdPrefix, Request, State, Status};
+use crate::{PendingList, copies};
+use approvals::{Fingerprint, Headline, IdPrefix, Request, State};
 use model::{Problem, Result, SessionId, Timestamp};
 use std::path::PathBuf;
 use system::{Lock, Machine, files, records};
-
-/// With fewer files than this, no limit can have been passed, so a hold needn't read them all.
-const FEWEST_FILES_TO_PRUNE: usize = 101;
 
 pub struct Requests {
     folder: PathBuf,
@@ -42,8 +39,15 @@ impl Requests {
     }
 
     /// Those that await a decision, the newest first.
-    pub fn pending(&self, now: Timestamp) -> Result<Vec<Request>> {
-        Ok(self.read(Selection::All)?.into_iter().filter(|request| request.status(now) == Status::Pending).collect())
+    pub fn pending(&self, now: Timestamp) -> Result<Vec<Headline>> {
+        Ok(self.pending_list(now)?.open(now))
+    }
+
+    pub fn pending_list(&self, now: Timestamp) -> Result<PendingList> {
+        match records::read(&self.list_path()) {
+            Ok(Some(list)) => Ok(list),
+            _ => Ok(PendingList::of(&self.read(Selection::All)?, now)),
+        }
     }
 
     /// What is wrong with each record that [`read`](Self::read) skips.
@@ -62,11 +66,34 @@ impl Requests {
 
     /// Lets `change` work on the selected requests under the lock, and saves what it changed, added or removed.
     pub fn update<T>(&self, selection: Selection, change: impl FnOnce(&mut Vec<Request>) -> Result<T>) -> Result<T> {
-        files::make_private_folder(&self.folder)?;
-        let _lock = Lock::take(&self.folder)?;
+        let _lock = self.lock()?;
         let before = self.read(selection)?;
         let mut after = before.clone();
         let result = change(&mut after)?;
+        if PendingList::is_changed_by(&before, &after) {
+            self.save_with_list(&before, &after, &self.pending_list(system::now())?.with_change(&before, &after))?;
+        } else {
+            self.save(&before, &after)?;
+        }
+        Ok(result)
+    }
+
+    fn lock(&self) -> Result<Lock> {
+        files::make_private_folder(&self.folder)?;
+        Lock::take(&self.folder)
+    }
+
+    /// The list is absent while the records change, so that a kill can't leave it stale.
+    fn save_with_list(&self, before: &[Request], after: &[Request], list: &PendingList) -> Result<()> {
+        files::remove(&self.list_path())?;
+        self.save(before, after)?;
+        if let Err(problem) = records::write(&self.list_path(), list) {
+            tracing::warn!(%problem, "no list of the pending requests");
+        }
+        Ok(())
+    }
+
+    fn save(&self, before: &[Request], after: &[Request]) -> Result<()> {
         for request in after.iter().filter(|request| !before.contains(request)) {
             records::write(&self.path_of(request), request)?;
             if request.state == State::Pending && !request.user_knows {
@@ -78,7 +105,7 @@ impl Requests {
             files::remove(&self.path_of(request))?;
             copies::remove(request);
         }
-        Ok(result)
+        Ok(())
     }
 
     /// The request that a person means by `id`.
@@ -95,25 +122,24 @@ impl Requests {
         })
     }
 
-    /// `seen` is what the caller has just read. They are read again, under the lock, only if one must go.
-    pub fn prune(&self, mut seen: Vec<Request>, now: Timestamp) -> Result<()> {
-        seen.iter().filter(|request| !request.is_live(now)).for_each(copies::remove);
-        let count = seen.len();
-        approvals::prune(&mut seen, now);
-        if seen.len() < count {
-            self.update(Selection::All, |requests| {
-                approvals::prune(requests, now);
-                Ok(())
-            })?;
-        }
+    /// Removes old records, and makes the list afresh.
+    pub fn prune(&self, now: Timestamp) -> Result<()> {
+        let _lock = self.lock()?;
+        let all = self.read(Selection::All)?;
+        all.iter().filter(|request| !request.is_live(now)).for_each(copies::remove);
+        let mut kept = all.clone();
+        approvals::prune(&mut kept, now);
+        let mut list = PendingList::of(&kept, now);
+        list.pruned = Some(now);
+        self.save_with_list(&all, &kept, &list)?;
         crate::sessions::remove_older_than(&self.news, Request::LIFE)
     }
 
     pub fn prune_if_crowded(&self, now: Timestamp) -> Result<()> {
-        if files::list(&self.folder)?.len() < FEWEST_FILES_TO_PRUNE {
+        if !approvals::is_crowded(self.pending(now)?.len(), self.paths(Selection::All)?.len()) {
             return Ok(());
         }
-        self.prune(self.read(Selection::All)?, now)
+        self.prune(now)
     }
 
     /// Whether the session may have a request that the user hasn't heard of. Asking clears it.
@@ -123,6 +149,10 @@ impl Requests {
 
     fn news_of(&self, session: &SessionId) -> PathBuf {
         self.news.join(session.to_string())
+    }
+
+    fn list_path(&self) -> PathBuf {
+        self.folder.join("pending.list")
     }
 
     fn path_of(&self, request: &Request) -> PathBuf {

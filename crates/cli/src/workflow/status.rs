@@ -2,7 +2,7 @@
 
 use crate::context;
 use crate::report::Report;
-use approvals::{Request, messages};
+use approvals::Headline;
 use model::Result;
 use model::text::{counted, one_line};
 use protocol::StatusLine;
@@ -25,7 +25,7 @@ struct Status {
     /// None without a workflow.
     state: Option<Result<State>>,
     confidence: Option<Confidence>,
-    requests: Vec<Request>,
+    requests: Vec<Headline>,
     pressure: Option<::context::Pressure>,
 }
 
@@ -85,7 +85,7 @@ impl Status {
         lines.extend(self.pressure.map(|pressure| format!("context:    {pressure}")));
         lines.push(format!("approvals:  {}", counted(self.requests.len(), "open request")));
         let shown = self.requests.iter().take(MOST_REQUESTS_SHOWN);
-        lines.extend(shown.map(|request| format!("  {}", messages::line(request, None, system::now()))));
+        lines.extend(shown.map(|headline| format!("  {}", headline.line(None, system::now()))));
         lines.join("\n")
     }
 
@@ -96,7 +96,7 @@ impl Status {
         json!({
             "workflow": state,
             "confidence": self.confidence,
-            "openRequests": self.requests.iter().map(Request::id).collect::<Vec<_>>(),
+            "openRequests": self.requests.iter().map(|headline| headline.nonce.id()).collect::<Vec<_>>(),
             "context": self.pressure.map(|it| json!({ "tokens": it.tokens, "budget": it.budget, "percent": it.percent(), "band": it.band() })),
         })
     }

@@ -1,0 +1,45 @@
+use crate::Request;
+use model::text::{one_line, shorten};
+use model::{Nonce, SessionId, Timestamp};
+use serde::{Deserialize, Serialize};
+
+const LONGEST_COMMAND: usize = 100;
+const LONGEST_VERB: usize = 30;
+
+/// What a list shows of a request.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Headline {
+    pub nonce: Nonce,
+    pub created: Timestamp,
+    session: SessionId,
+    command: String,
+    verb: String,
+}
+
+impl Headline {
+    pub fn of(request: &Request) -> Self {
+        Self {
+            nonce: request.nonce,
+            created: request.created,
+            session: request.session.clone(),
+            command: shorten(request.call.command.trim(), LONGEST_COMMAND),
+            verb: shorten(request.call.verb.trim(), LONGEST_VERB),
+        }
+    }
+
+    pub fn has_expired(&self, now: Timestamp) -> bool {
+        self.created.distance(now) > Request::LIFE
+    }
+
+    /// Marked as earlier if it belongs to another session than `session`.
+    pub fn line(&self, session: Option<&SessionId>, now: Timestamp) -> String {
+        format!(
+            "{}  {}  [{}]  {} ago{}",
+            self.nonce.id(),
+            one_line(&self.command, LONGEST_COMMAND),
+            one_line(&self.verb, LONGEST_VERB),
+            self.created.age(now),
+            if session.is_some_and(|session| *session != self.session) { "  (earlier session)" } else { "" },
+        )
+    }
+}

@@ -1,0 +1,49 @@
+//! The pending requests' headlines in one file, so that listing them reads no record. It grants nothing, and is made
+//! again from the records whenever it is missing.
+
+use approvals::{Headline, Request, State, Status};
+use model::Timestamp;
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub struct PendingList {
+    /// When old records were last removed.
+    pub(crate) pruned: Option<Timestamp>,
+    /// The newest first.
+    headlines: Vec<Headline>,
+}
+
+impl PendingList {
+    /// `requests` has the newest first.
+    pub(crate) fn of(requests: &[Request], now: Timestamp) -> Self {
+        let pending = requests.iter().filter(|request| request.status(now) == Status::Pending);
+        Self { pruned: None, headlines: pending.map(Headline::of).collect() }
+    }
+
+    pub(crate) fn is_changed_by(before: &[Request], after: &[Request]) -> bool {
+        !undecided(before).eq(undecided(after))
+    }
+
+    pub(crate) fn with_change(mut self, before: &[Request], after: &[Request]) -> Self {
+        self.headlines.retain(|headline| before.iter().all(|request| request.nonce != headline.nonce));
+        self.headlines.extend(undecided(after));
+        self.headlines.sort_by_key(|headline| std::cmp::Reverse(headline.created));
+        self
+    }
+
+    /// Once a day, and when a request has expired, whose copy must then leave the project.
+    pub fn is_pruning_due(&self, now: Timestamp) -> bool {
+        self.pruned.is_none_or(|pruned| pruned.distance(now) > Request::LIFE)
+            || self.headlines.iter().any(|headline| headline.has_expired(now))
+    }
+
+    /// Those that await a decision, the newest first.
+    pub fn open(mut self, now: Timestamp) -> Vec<Headline> {
+        self.headlines.retain(|headline| !headline.has_expired(now));
+        self.headlines
+    }
+}
+
+fn undecided(requests: &[Request]) -> impl Iterator<Item = Headline> {
+    requests.iter().filter(|request| request.state == State::Pending).map(Headline::of)
+}
