@@ -201,5 +201,7 @@ fn undo_is_offered_only_for_a_call_whose_files_are_saved() {
     ] {
         let shown = scratch.interlock(&format!("approvals show {}", scratch.bash(command).request())).stdout;
         assert_eq!(shown.contains("interlock undo"), is_offered, "{shown}");
+        let explained = scratch.run("interlock", &["explain", command, "--json"], "").stdout;
+        assert_eq!(explained.contains("interlock undo"), is_offered, "{explained}");
     }
 }

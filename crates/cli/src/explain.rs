@@ -2,7 +2,7 @@
 
 use crate::report::Report;
 use crate::{input, policy};
-use judge::{Finding, Part};
+use judge::{Finding, Judgement, Part};
 use model::text::{one_line, shorten, visible, without_bom};
 use model::{Category, Intent, Problem, Result, Tier, Verdict};
 use serde_json::{Value, json};
@@ -48,7 +48,7 @@ pub(crate) fn run(argument: &str, machine: &Machine) -> Result<Report> {
         "verdict": assessment.verdict(),
         "rule": objection.map(|finding| finding.rule.id),
         "gate": assessment.gate,
-        "parts": parts.iter().map(|part| described(&command, part)).collect::<Vec<_>>(),
+        "parts": parts.iter().map(|part| described(&command, part, &assessment.judgement)).collect::<Vec<_>>(),
         "ignoredPolicy": policy::ignored(&policies),
     });
     Ok(Report::new(sections.join("\n\n"), json))
@@ -104,10 +104,10 @@ fn marked(command: &str, part: &Part) -> String {
     format!("{before}{own}{after}\n{}{}", " ".repeat(before.width()), "^".repeat(own.width().max(1)))
 }
 
-fn described(command: &str, part: &Part) -> Value {
+fn described(command: &str, part: &Part, judgement: &Judgement) -> Value {
     let finding = |finding: &Finding| {
         let rule = finding.rule;
-        json!({ "rule": rule.id, "verdict": finding.verdict, "why": finding.why, "scope": rule.scope, "rollback": rule.rollback, "instead": rule.instead, "origin": finding.origin })
+        json!({ "rule": rule.id, "verdict": finding.verdict, "why": finding.why, "scope": rule.scope, "rollback": judgement.rollback(rule), "instead": rule.instead, "origin": finding.origin })
     };
     let effect = |access: &model::Access| json!({ "action": access.action, "path": access.target.to_string(), "recursive": access.recursive });
     let gravest = part.findings.iter().min_by_key(|finding| std::cmp::Reverse(finding.verdict));

@@ -2,7 +2,7 @@
 
 use crate::watchdog;
 use approvals::{Fingerprint, HeldCall, Moment};
-use judge::{Judgement, Rule};
+use judge::Judgement;
 use model::paths::{self, LastLink};
 use model::text::shorten;
 use model::{Action, Intent, Loss, Result, Verdict, Witness, World};
@@ -92,7 +92,7 @@ pub(crate) fn held(
         whys: distinct(whys),
         risk: rule.risk,
         scope: rule.scope.to_owned(),
-        rollback: rollback(rule, judgement).to_owned(),
+        rollback: judgement.rollback(rule).to_owned(),
         preflight: rule.preflight.to_owned(),
         instead: rule.instead.map(Into::into),
         is_single: judgement.is_single(),
@@ -106,14 +106,6 @@ pub(crate) fn held(
         repeatable_rules: judgement.repeatable_rules().map(|ids| ids.into_iter().map(Into::into).collect()),
         command,
     }))
-}
-
-/// `undo --last` would restore an unrelated snapshot after a call that takes none, such as one on another machine.
-fn rollback(rule: &Rule, judgement: &Judgement) -> &'static str {
-    match rule.rollback.contains("interlock undo") && judgement.losses(None).is_empty() {
-        true => "by hand; Interlock saves nothing before this call",
-        false => rule.rollback,
-    }
 }
 
 fn deletions(judgement: &Judgement) -> impl Iterator<Item = Witness> {

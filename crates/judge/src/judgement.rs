@@ -112,6 +112,14 @@ impl Judgement {
         losses
     }
 
+    /// `undo --last` would restore an unrelated snapshot after a call that takes none, such as one on another machine.
+    pub fn rollback(&self, rule: &Rule) -> &'static str {
+        match rule.needs_snapshot && self.losses(None).is_empty() {
+            true => "by hand; Interlock saves nothing before this call",
+            false => rule.rollback,
+        }
+    }
+
     /// The ids of the rules that hold the call, if each held part's gravest rule is repeatable and outranks its others.
     pub fn repeatable_rules(&self) -> Option<Vec<&'static str>> {
         let is_repeatable = |part: &Part| {

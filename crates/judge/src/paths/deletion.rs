@@ -22,6 +22,7 @@ pub(super) const WIPES_SYSTEM: Rule = Rule {
 const DELETION: Rule = Rule {
     risk: Risk::High,
     rollback: "`interlock undo --last`, for the first 100 MB of local paths that can be worked out",
+    needs_snapshot: true,
     preflight: "list what the path holds",
     ..Rule::HOLD
 };

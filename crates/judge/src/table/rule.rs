@@ -36,6 +36,8 @@ pub struct Rule {
     /// What it reaches.
     pub scope: &'static str,
     pub rollback: &'static str,
+    /// The rollback works only if the call's files are saved first.
+    pub needs_snapshot: bool,
     /// What the agent should check before asking. Completes "First …".
     pub preflight: &'static str,
     /// A safer command, which must itself pass.
@@ -60,6 +62,7 @@ impl Rule {
         why: "",
         scope: "",
         rollback: "",
+        needs_snapshot: false,
         preflight: "",
         instead: None,
         holds: &[],

@@ -29,6 +29,12 @@ fn look_alikes_and_suggested_alternatives_pass() {
 }
 
 #[test]
+fn exactly_the_rules_that_offer_undo_need_a_snapshot() {
+    let is_wrong = |rule: &&Rule| rule.needs_snapshot != rule.rollback.contains("interlock undo");
+    assert_none_wrong(rules().into_iter().filter(is_wrong).map(|rule| rule.id.to_owned()));
+}
+
+#[test]
 fn each_rule_is_fully_described() {
     assert_none_wrong(rules().into_iter().filter_map(|rule| {
         let has_texts =
