@@ -28,7 +28,7 @@ impl Headline {
     }
 
     pub fn has_expired(&self, now: Timestamp) -> bool {
-        self.created.distance(now) > Request::LIFE
+        Request::has_expired(self.created, now)
     }
 
     /// Marked as earlier if it belongs to another session than `session`.

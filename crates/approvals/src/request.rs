@@ -131,9 +131,13 @@ impl Request {
         self.nonce.id()
     }
 
+    pub(crate) fn has_expired(created: Timestamp, now: Timestamp) -> bool {
+        created.distance(now) > Self::LIFE
+    }
+
     pub fn status(&self, now: Timestamp) -> Status {
         match &self.state {
-            State::Pending if self.created.distance(now) > Self::LIFE => Status::Expired,
+            State::Pending if Self::has_expired(self.created, now) => Status::Expired,
             State::Pending => Status::Pending,
             State::Granted(grant) if !grant.has_run_out(now) => Status::Granted,
             State::Standing(grant) if !grant.has_run_out(now) => Status::Standing,
