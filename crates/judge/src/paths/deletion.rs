@@ -86,6 +86,7 @@ pub(super) const DELETES_UNKNOWN: Rule = Rule {
     why: "recursively deletes a path that can't be worked out",
     scope: "whatever the path turns out to be; an empty variable widens it",
     rollback: "none, unless there is a backup",
+    needs_snapshot: false,
     preflight: "print the path; spelled out, a path in the project needs no approval",
     instead: Some("rm -rf ./build"),
     holds: &["rm -rf \"$OUT\"/*", "cd \"$DIR\" && rm -rf cache", "cat list.txt | xargs rm -rf"],
