@@ -181,3 +181,12 @@ fn handoffs_the_anchor_and_the_manifest_open() {
     scratch.interlock("uninstall").succeeded();
     assert!(!scratch.path(".claude/settings.json").exists());
 }
+
+#[test]
+fn a_manifest_says_how_much_an_upgrade_installs() {
+    let (scratch, _) = thawed();
+    scratch.interlock("install --local").succeeded();
+    assert_eq!(scratch.files(".claude/skills").len(), 3);
+    scratch.interlock("install").succeeded();
+    assert!(scratch.path(".claude/skills/workflow").exists());
+}

@@ -24,6 +24,7 @@ mod handoff_terminals;
 mod housekeeping;
 mod injected_faults;
 mod install;
+mod install_guard_only;
 mod layers;
 mod leaks;
 mod learnings;

@@ -2,13 +2,31 @@
 
 use crate::report::Report;
 use clap::Args;
-use claude_code::install::{Changes, InstallScope};
+use claude_code::install::{Changes, Extent, InstallScope};
 use claude_code::{LOCAL_SETTINGS, PROJECT_SETTINGS};
 use model::Result;
 use policies::{Policies, PolicyFile};
 use serde_json::json;
 use std::path::PathBuf;
 use system::Machine;
+
+#[derive(Args)]
+pub(crate) struct InstallArguments {
+    #[command(flatten)]
+    scope: ScopeFlags,
+    /// Write the hooks, and only the skills that approvals and undo need; later runs keep this choice
+    #[arg(long)]
+    guard_only: bool,
+    /// Write every skill and agent (the default for a first run)
+    #[arg(long, conflicts_with = "guard_only")]
+    full: bool,
+}
+
+impl InstallArguments {
+    fn extent(&self) -> Option<Extent> {
+        if self.guard_only { Some(Extent::GuardOnly) } else { self.full.then_some(Extent::Full) }
+    }
+}
 
 #[derive(Args)]
 #[group(multiple = false)]
@@ -33,10 +51,10 @@ impl ScopeFlags {
     }
 }
 
-pub(crate) fn install(flags: &ScopeFlags, machine: &Machine) -> Result<Report> {
-    let scope = flags.scope();
+pub(crate) fn install(arguments: &InstallArguments, machine: &Machine) -> Result<Report> {
+    let scope = arguments.scope.scope();
     let policies = Policies::load_files(policy_files(scope, machine), machine);
-    let changes = claude_code::install::install(scope, &policies.agents, machine)?;
+    let changes = claude_code::install::install(scope, arguments.extent(), &policies.agents, machine)?;
     Ok(report(&changes, scope))
 }
 

@@ -57,7 +57,7 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Noun {
     /// Register the hooks and write the skills
-    Install(install::ScopeFlags),
+    Install(install::InstallArguments),
     /// Remove exactly what `install` added
     Uninstall(install::ScopeFlags),
     /// Check that the guard really works here; exit 1 if it doesn't
@@ -209,7 +209,7 @@ fn dispatch(noun: Noun, checkout: Option<PathBuf>) -> Result<Report> {
     machine.named_checkout = checkout;
     let machine = &machine;
     match noun {
-        Noun::Install(flags) => install::install(&flags, machine),
+        Noun::Install(arguments) => install::install(&arguments, machine),
         Noun::Uninstall(flags) => install::uninstall(&flags, machine),
         Noun::Approvals(verb) => verb.run(machine),
         Noun::Approve { id } => approvals::approve(&id, machine),

@@ -56,7 +56,7 @@ impl Pressure {
             "Context pressure, measured by Interlock: {self} of the budget before automatic compaction are in use. \
              This is a measurement, not an order to stop or to cut work short. {timing}, offer the user two ways on: \
              a handoff to a fresh session (the handoff skill), or staying in this one (the compact-and-continue skill). \
-             If they want neither, `interlock context quiet` silences these notes for the session."
+             Without those skills, suggest /compact. If they want neither, `interlock context quiet` silences these notes for the session."
         ))
     }
 }

@@ -18,10 +18,9 @@ pub(super) fn refresh(destination: &Destination, machine: &Machine) -> Result<()
     if local.manifest().exists() {
         paths.push(local.settings());
     }
-    // With the project scope installed too, the skills are there to be committed.
-    if !project.manifest().exists() {
-        paths.extend(Manifest::read(&local.manifest())?.files.keys().map(|name| local.folder.join(name)));
-    }
+    // The skills that the project scope has too are there to be committed.
+    let (shared, own) = (Manifest::read(&project.manifest())?.files, Manifest::read(&local.manifest())?.files);
+    paths.extend(own.keys().filter(|name| !shared.contains_key(*name)).map(|name| local.folder.join(name)));
     // The file is shared by all worktrees, so each marks its own patterns.
     let heading = format!("# interlock install, in {}", one_line(&machine.project.root.to_string_lossy(), 4_096));
     let patterns =

@@ -4,11 +4,23 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use system::records;
 
+/// How much is installed beside the hooks.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Extent {
+    #[default]
+    Full,
+    /// Only the skills and permissions that approvals and undo need.
+    GuardOnly,
+}
+
 /// What `install` added, so that a second run can upgrade it and `uninstall` can remove no more than it.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Manifest {
     interlock_version: String,
+    /// Chosen once, and kept by later runs.
+    pub extent: Extent,
     pub created_settings: bool,
     /// The JSON pointers of the lists and objects that the settings didn't have.
     pub created_keys: BTreeSet<String>,

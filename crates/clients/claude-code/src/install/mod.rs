@@ -8,6 +8,7 @@ mod settings;
 mod skills;
 
 pub use destination::InstallScope;
+pub use manifest::Extent;
 
 use destination::Destination;
 use manifest::Manifest;
@@ -31,17 +32,15 @@ pub struct Changes {
     pub warnings: Vec<String>,
 }
 
-/// `agents` has the subagents that the scope's policy defines.
-pub fn install(scope: InstallScope, agents: &Registry, machine: &Machine) -> Result<Changes> {
+/// `agents` has the subagents that the scope's policy defines. With no `extent`, the last run's stays.
+pub fn install(scope: InstallScope, extent: Option<Extent>, agents: &Registry, machine: &Machine) -> Result<Changes> {
     let destination = Destination::new(scope, machine)?;
     let binaries = hook_folder(machine)?;
     // Everything is read and checked before anything is written.
     let mut settings = SettingsFile::read(&destination.settings())?;
     let mut manifest = Manifest::read(&destination.manifest())?;
-    let sibling = match destination.sibling() {
-        Some(sibling) => Manifest::read(&sibling.manifest())?,
-        None => Manifest::default(),
-    };
+    let sibling = sibling_manifest(&destination)?;
+    manifest.extent = extent.unwrap_or(manifest.extent);
     let is_first = !settings.has_registrations();
     let by_path = (scope != InstallScope::Project).then_some(binaries);
     settings.register(registration::entries(by_path)?, &mut manifest)?;
@@ -61,8 +60,17 @@ pub fn install(scope: InstallScope, agents: &Registry, machine: &Machine) -> Res
     exclusions::refresh(&destination, machine)?;
 
     changes.warnings = warnings(scope, &settings, binaries, machine);
-    changes.headline = format!("Interlock is installed for {}.", scope.audience());
+    let limit = match manifest.extent {
+        Extent::Full => "",
+        Extent::GuardOnly => ", with only the guard's skills; `--full` adds the others",
+    };
+    changes.headline = format!("Interlock is installed for {}{limit}.", scope.audience());
     Ok(changes)
+}
+
+/// What the other scope in the same folder added.
+fn sibling_manifest(destination: &Destination) -> Result<Manifest> {
+    destination.sibling().map_or(Ok(Manifest::default()), |sibling| Manifest::read(&sibling.manifest()))
 }
 
 /// Returns whether the settings changed.
@@ -104,6 +112,7 @@ pub fn uninstall(scope: InstallScope, machine: &Machine) -> Result<Changes> {
     let destination = Destination::new(scope, machine)?;
     let mut settings = SettingsFile::read(&destination.settings())?;
     let manifest = Manifest::read(&destination.manifest())?;
+    let sibling = sibling_manifest(&destination)?;
     let mut changes = Changes { settings: destination.settings(), ..Changes::default() };
     if !settings.has_registrations() && !destination.manifest().exists() {
         let others = "`--user` and `--local` choose the other scopes";
@@ -131,8 +140,7 @@ pub fn uninstall(scope: InstallScope, machine: &Machine) -> Result<Changes> {
     if is_restored {
         files::remove(&destination.backup())?;
     }
-    let is_shared = destination.sibling().is_some_and(|sibling| sibling.manifest().exists());
-    skills::uninstall(&destination.folder, &manifest, is_shared, &mut changes)?;
+    skills::uninstall(&destination.folder, &manifest, &sibling, &mut changes)?;
     files::remove(&destination.manifest())?;
     remove_empty_folders(&destination.manifest(), &destination.folder);
     exclusions::refresh(&destination, machine)?;

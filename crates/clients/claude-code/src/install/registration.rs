@@ -1,5 +1,6 @@
 //! Derives the entries for a settings file from `hooks.json`, the one registration table.
 
+use super::Extent;
 use model::text::shell_quoted;
 use model::{Problem, Result};
 use serde_json::{Map, Value};
@@ -18,8 +19,14 @@ const HARMLESS_VERBS: &str = "approvals list, approvals show, approvals reject, 
     docs check, node, plan, preferences read, roadmap create, roadmap read, rules, state advance, state read, status, \
     todo, workflow resume";
 
-pub(super) fn permissions() -> impl Iterator<Item = String> {
-    HARMLESS_VERBS.split(", ").map(|verb| format!("Bash(interlock {verb}:*)"))
+/// The commands whose harmless verbs an agent needs with the guard alone. The hooks speak of the context either way.
+const GUARD_NOUNS: [&str; 8] = ["approvals", "context", "doctor", "explain", "log", "policy", "rules", "status"];
+
+pub(super) fn permissions(extent: Extent) -> impl Iterator<Item = String> {
+    let is_needed = move |verb: &&str| {
+        extent == Extent::Full || GUARD_NOUNS.iter().any(|noun| verb.split(' ').next() == Some(noun))
+    };
+    HARMLESS_VERBS.split(", ").filter(is_needed).map(|verb| format!("Bash(interlock {verb}:*)"))
 }
 
 /// The hook binaries that `text` names; some come twice.

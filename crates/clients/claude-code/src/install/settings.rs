@@ -1,6 +1,6 @@
 //! A Claude Code settings file, changed as little as possible.
 
-use super::manifest::Manifest;
+use super::manifest::{Extent, Manifest};
 use super::registration::{is_own, permissions};
 use model::Result;
 use model::text::without_bom;
@@ -72,7 +72,13 @@ impl SettingsFile {
             list.splice(position..position, groups.as_array().into_iter().flatten().cloned());
         }
         let allowed = self.list(["permissions", "allow"], manifest)?;
-        for permission in permissions() {
+        let wanted: Vec<String> = permissions(manifest.extent).collect();
+        for unwanted in permissions(Extent::Full).filter(|permission| !wanted.contains(permission)) {
+            if manifest.permissions.remove(&unwanted) {
+                allowed.retain(|entry| *entry != unwanted);
+            }
+        }
+        for permission in wanted {
             if !allowed.contains(&json!(permission)) {
                 allowed.push(json!(permission));
                 manifest.permissions.insert(permission);

@@ -1,6 +1,6 @@
 //! The skills and agents, which are embedded so that installing needs no checkout. One that the user wrote or edited is theirs.
 
-use super::manifest::Manifest;
+use super::manifest::{Extent, Manifest};
 use super::{Changes, remove_empty_folders};
 use model::{Fingerprint, Result};
 use restraints::Registry;
@@ -39,6 +39,10 @@ const FILES: &[(&str, &str)] = embedded![
     "skills/workflow/SKILL.md",
 ];
 
+/// The skills that approvals and undo need.
+const GUARD_FILES: [&str; 3] =
+    ["skills/approve/SKILL.md", "skills/bring-back/SKILL.md", "skills/pending-approvals/SKILL.md"];
+
 /// By lines, since git may check the file out with either line ending.
 fn hash(text: &str) -> String {
     Fingerprint::of(text.lines()).to_string()
@@ -49,10 +53,11 @@ fn stored_hash(path: &Path) -> Option<String> {
     files::read(path).map_or(Some(String::new()), |text| text.as_deref().map(hash))
 }
 
-/// The embedded files, and one for each agent that the policy defines.
-fn wanted(registry: &Registry) -> BTreeMap<String, String> {
+/// The extent's embedded files, and one for each agent that the policy defines.
+fn wanted(extent: Extent, registry: &Registry) -> BTreeMap<String, String> {
     let defined = registry.defined.iter().map(|agent| (format!("agents/{}.md", agent.name), agent.definition()));
-    FILES.iter().map(|(name, text)| ((*name).into(), (*text).into())).chain(defined).collect()
+    let embedded = FILES.iter().filter(|(name, _)| extent == Extent::Full || GUARD_FILES.contains(name));
+    embedded.map(|(name, text)| ((*name).into(), (*text).into())).chain(defined).collect()
 }
 
 pub(super) fn install(
@@ -62,7 +67,14 @@ pub(super) fn install(
     sibling: &Manifest,
     changes: &mut Changes,
 ) -> Result<()> {
-    for (name, text) in &wanted(registry) {
+    let wanted = wanted(manifest.extent, registry);
+    for (name, text) in FILES {
+        if !wanted.contains_key(*name) && manifest.files.contains_key(*name) {
+            remove(folder, name, text, [manifest, sibling], changes)?;
+            manifest.files.remove(*name);
+        }
+    }
+    for (name, text) in &wanted {
         let path = folder.join(name);
         let stored = stored_hash(&path);
         let is_ours = [&*manifest, sibling].iter().any(|manifest| manifest.files.get(name) == stored.as_ref());
@@ -79,24 +91,32 @@ pub(super) fn install(
     Ok(())
 }
 
-/// Of the manifest's own names only the agents' are believed: a committed one could list any path.
-pub(super) fn uninstall(folder: &Path, manifest: &Manifest, is_shared: bool, changes: &mut Changes) -> Result<()> {
-    let mut known = wanted(&Registry::default());
-    for name in manifest.files.keys().filter(|name| Path::new(name).parent() == Some(Path::new("agents"))) {
+/// Of the manifest's names only the embedded ones and the agents' are believed: a committed one could list any path.
+pub(super) fn uninstall(folder: &Path, manifest: &Manifest, sibling: &Manifest, changes: &mut Changes) -> Result<()> {
+    // A run that was cut short may have written files that it didn't get to list.
+    let mut known = wanted(manifest.extent, &Registry::default());
+    let is_embedded = |name: &str| FILES.iter().any(|(embedded, _)| *embedded == name);
+    let is_agent = |name: &str| Path::new(name).parent() == Some(Path::new("agents"));
+    for name in manifest.files.keys().filter(|name| is_embedded(name) || is_agent(name)) {
         known.entry(name.clone()).or_default();
     }
-    for (name, text) in &known {
-        let path = folder.join(name);
-        match stored_hash(&path) {
-            None => {}
-            Some(_) if is_shared => changes.left.push((path, "the other scope of this project uses it")),
-            Some(stored) if stored == hash(text) || manifest.files.get(name) == Some(&stored) => {
-                files::remove(&path)?;
-                remove_empty_folders(&path, folder);
-                changes.removed.push(path);
-            }
-            Some(_) => changes.left.push((path, "you wrote or edited it")),
+    known.iter().try_for_each(|(name, text)| remove(folder, name, text, [manifest, sibling], changes))
+}
+
+/// Removes a file that is still as it was written, unless the other scope has it too.
+fn remove(folder: &Path, name: &str, text: &str, [own, sibling]: [&Manifest; 2], changes: &mut Changes) -> Result<()> {
+    let path = folder.join(name);
+    match stored_hash(&path) {
+        None => {}
+        Some(_) if sibling.files.contains_key(name) => {
+            changes.left.push((path, "the other scope of this project uses it"));
         }
+        Some(stored) if stored == hash(text) || own.files.get(name) == Some(&stored) => {
+            files::remove(&path)?;
+            remove_empty_folders(&path, folder);
+            changes.removed.push(path);
+        }
+        Some(_) => changes.left.push((path, "you wrote or edited it")),
     }
     Ok(())
 }
