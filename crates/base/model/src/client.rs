@@ -1,7 +1,11 @@
 //! What Interlock knows of a coding agent, as data. Each crate in `clients/` fills one in.
 
+use crate::SessionId;
+
 #[derive(Debug)]
 pub struct Client {
+    /// As records and command lines name it, such as `claude`.
+    pub id: &'static str,
     /// As people write it.
     pub name: &'static str,
     /// The tool with which the agent runs a shell command.
@@ -14,6 +18,20 @@ pub struct Client {
     pub switch_files: &'static [&'static str],
     /// Whether it runs commands in zsh wherever there is one, unless it is asked for bash.
     pub prefers_zsh: bool,
+    /// The words that carry a session on, with `{session}` and `{prompt}` to fill in. Empty if it has no such command.
+    pub resume: &'static [&'static str],
+}
+
+impl Client {
+    /// The command that carries `session` on with `prompt`, if there is one.
+    pub fn resume_words(&self, session: &SessionId, prompt: &str) -> Option<Vec<String>> {
+        let session = session.to_string();
+        // The client would take such an id for a flag.
+        if self.resume.is_empty() || session.starts_with('-') {
+            return None;
+        }
+        Some(self.resume.iter().map(|word| word.replace("{session}", &session).replace("{prompt}", prompt)).collect())
+    }
 }
 
 /// The names of a client's environment variables.

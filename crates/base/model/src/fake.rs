@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 pub const FAKE_CLIENT: Client = Client {
+    id: "agent",
     name: "Agent",
     shell_tool: "Shell",
     dialog_tool: "Ask",
@@ -30,6 +31,7 @@ pub const FAKE_CLIENT: Client = Client {
     },
     switch_files: &["settings.json"],
     prefers_zsh: false,
+    resume: &["agent", "resume", "{session}", "{prompt}"],
 };
 
 /// A user at `/home/dev`, with a small git project on `main`. Relative paths are in that project.

@@ -3,6 +3,7 @@
 use model::{Client, ClientFolders, ClientVariables};
 
 pub const CLIENT: Client = Client {
+    id: "claude",
     name: "Claude Code",
     shell_tool: "Bash",
     dialog_tool: "AskUserQuestion",
@@ -26,6 +27,7 @@ pub const CLIENT: Client = Client {
     },
     switch_files: &["settings.json", "skills/approve", "plugins/installed_plugins.json"],
     prefers_zsh: true,
+    resume: &[crate::launch::PROGRAM, "--resume", "{session}", "{prompt}"],
 };
 
 /// From a project's root.
