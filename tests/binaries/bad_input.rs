@@ -78,6 +78,26 @@ fn a_closed_pipe_is_no_error_and_no_color_is_respected() {
 }
 
 #[test]
+fn the_help_lists_every_command_in_a_group_and_the_everyday_ones_first() {
+    let scratch = scratch();
+    let help = scratch.interlock("--help").succeeded().stdout;
+    let headings: Vec<&str> = help.lines().filter(|line| line.ends_with(':')).collect();
+    assert_eq!(headings[0], "Everyday:");
+    assert!(headings.ends_with(&["Plumbing, for the agent:", "Options:", "Examples:"]), "{help}");
+
+    // The completions come from the parser alone.
+    let script = r#"eval "$(interlock completions bash)"; COMP_WORDS=(interlock ""); COMP_CWORD=1
+        _interlock interlock "" interlock; echo "${COMPREPLY[@]}""#;
+    let known = scratch.run("bash", &["-c", script], "").stdout;
+    let commands: Vec<&str> = known.split_whitespace().filter(|it| !it.starts_with('-') && *it != "help").collect();
+    assert!(commands.len() > 30, "{known}");
+    for command in commands {
+        let count = help.matches(&format!("\n  {command} ")).count();
+        assert_eq!(count, 1, "place `{command}` in one group of crates/app/cli/src/manual/groups.rs");
+    }
+}
+
+#[test]
 fn bash_completes_a_verb_and_every_command_has_a_man_page() {
     let scratch = scratch();
     let script = r#"eval "$(interlock completions bash)"; COMP_WORDS=(interlock state adv); COMP_CWORD=2

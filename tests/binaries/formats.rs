@@ -77,6 +77,7 @@ fn the_state_folder_opens() {
     assert_eq!(scratch.bash("kubectl apply -f app.yaml").verdict(), "allow");
     assert!(scratch.bash("helm uninstall api").is_silent(), "the policy is still trusted");
     shows(&scratch, "log", &["terraform destroy", "approve", "reject", "allow"]);
+    shows(&scratch, "log --summary --rule files", &["1 undone", "files.delete-elsewhere"]);
     shows(&scratch, "session show session-one", &["Fix the login form", "Add a test"]);
     shows(&scratch, "mode status --session explorer", &["explore"]);
     shows(&scratch, "memory audit finish --session explorer", &["page-2"]);

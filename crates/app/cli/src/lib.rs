@@ -26,6 +26,7 @@ mod session;
 #[cfg(test)]
 mod shown_commands;
 mod snippet;
+mod styled;
 mod trust;
 mod undo;
 mod validate;
@@ -76,13 +77,10 @@ enum Noun {
     },
     /// List what calls have removed or replaced, or bring it back
     Undo(undo::UndoArguments),
-    /// Show the audit log of refusals and approvals
+    /// Show the audit log of refusals, approvals and restores
     Log(log::LogArguments),
     /// Say what the guard would do with a command, and why; nothing is run
-    Explain {
-        /// The command, in quotes; `-` reads stdin
-        command: String,
-    },
+    Explain(explain::ExplainArguments),
     /// List the built-in rules, with their verdicts under your policy
     Rules {
         /// Describe the rules whose id matches this, such as `git.*`
@@ -169,7 +167,9 @@ enum Noun {
 }
 
 pub fn run() -> ExitCode {
-    let arguments = manual::command().try_get_matches().and_then(|matches| CommandLine::from_arg_matches(&matches));
+    let words = explain::with_own_flags_first(std::env::args_os().collect());
+    let arguments =
+        manual::command().try_get_matches_from(words).and_then(|matches| CommandLine::from_arg_matches(&matches));
     let (outcome, as_json) = match arguments {
         Ok(arguments) => (dispatch(arguments.noun, arguments.checkout), arguments.json),
         Err(usage) if usage.use_stderr() && std::env::args_os().any(|word| word == "--json") => {
@@ -185,9 +185,11 @@ pub fn run() -> ExitCode {
     for warning in &report.warnings {
         let _ = writeln!(std::io::stderr(), "warning: {}", visible(warning));
     }
-    let text = if as_json { report::json_text(&report.json) } else { visible(report.text.trim_end()) };
-    let has_colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
-    let text = if report.is_diff && !as_json && has_colour { report::in_diff_colours(&text) } else { text };
+    let text = match anstream::AutoStream::choice(&std::io::stdout()) {
+        _ if as_json => report::json_text(&report.json),
+        anstream::ColorChoice::Never => visible(report.text.trim_end()),
+        _ => report.highlights.paint(report.text.trim_end()),
+    };
     let is_printed = text.is_empty() || is_delivered(writeln!(std::io::stdout(), "{text}"));
     report.afterwards.filter(|_| is_printed).into_iter().for_each(|afterwards| afterwards());
     exit_code(report.is_success && is_printed)
@@ -216,7 +218,7 @@ fn dispatch(noun: Noun, checkout: Option<PathBuf>) -> Result<Report> {
         Noun::Undo(arguments) => undo::run(&arguments, machine),
         Noun::Log(arguments) => log::run(&arguments, machine),
         Noun::Doctor { plugin_dir } => Ok(doctor::run(plugin_dir.as_deref(), machine)),
-        Noun::Explain { command } => explain::run(&command, machine),
+        Noun::Explain(arguments) => explain::run(&arguments, machine),
         Noun::Rules { ids } => rules::run(ids.as_deref(), machine),
         Noun::Policy(verb) => verb.run(machine),
         Noun::Trust => trust::run(machine),

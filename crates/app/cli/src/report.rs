@@ -1,4 +1,4 @@
-use clap::builder::styling::{AnsiColor, Style};
+use crate::styled::{Highlights, Styled};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
@@ -8,15 +8,19 @@ pub(crate) struct Report {
     pub json: Value,
     pub is_success: bool,
     pub warnings: Vec<String>,
-    /// Whether a terminal shows its lines in the colours of a diff.
-    pub is_diff: bool,
+    /// What a terminal shows of the text in colour.
+    pub highlights: Highlights,
     /// Runs once the report has been printed.
     pub afterwards: Option<Box<dyn FnOnce()>>,
 }
 
 impl Report {
     pub fn new(text: impl Into<String>, json: Value) -> Self {
-        Self { text: text.into(), json, is_success: true, warnings: Vec::new(), is_diff: false, afterwards: None }
+        Self::styled(Styled::from(text), json)
+    }
+
+    pub fn styled(Styled { text, highlights }: Styled, json: Value) -> Self {
+        Self { text, json, is_success: true, warnings: Vec::new(), highlights, afterwards: None }
     }
 
     /// With one more field in the JSON.
@@ -36,20 +40,6 @@ impl Report {
     pub fn failing_if(self, has_failed: bool) -> Self {
         Self { is_success: !has_failed, ..self }
     }
-}
-
-pub(crate) fn in_diff_colours(text: &str) -> String {
-    let coloured = |line: &str| {
-        let style = match line.as_bytes() {
-            [b'+', b'+', b'+', ..] | [b'-', b'-', b'-', ..] => Style::new().bold(),
-            [b'+', ..] => AnsiColor::Green.on_default(),
-            [b'-', ..] => AnsiColor::Red.on_default(),
-            [b'@', ..] => AnsiColor::Cyan.on_default(),
-            _ => Style::new(),
-        };
-        format!("{style}{line}{style:#}")
-    };
-    text.lines().map(coloured).collect::<Vec<_>>().join("\n")
 }
 
 /// Counts bytes. It draws on stderr, only if that is a terminal, and clears itself when dropped.

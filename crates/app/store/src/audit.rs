@@ -1,4 +1,4 @@
-//! The audit log: one JSON line for each refusal and decision, for all of the user's repositories.
+//! The audit log: one JSON line for each refusal, decision and restore, for all of the user's repositories.
 
 use approvals::Request;
 use model::{Fingerprint, Result, Timestamp};
@@ -29,6 +29,8 @@ pub enum AuditVerdict {
     Reject,
     /// A grant was spent.
     Allow,
+    /// What a call took was brought back.
+    Undo,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -51,6 +53,8 @@ pub struct AuditRecord {
     pub agent: Option<String>,
     /// The same for both runs of a hook that is registered twice.
     pub event: Option<Fingerprint>,
+    /// The same for a call's own entries and for that of its undoing.
+    pub call: Option<Fingerprint>,
 }
 
 impl AuditRecord {
@@ -109,6 +113,7 @@ impl AuditLog {
             cwd: self.cwd.clone(),
             repository: self.repository.clone(),
             event: entry.event.as_ref().map(twin_of),
+            call: entry.call.clone().or(entry.event.clone()),
             ..entry.clone()
         };
         files::make_private_folder(&self.folder)?;

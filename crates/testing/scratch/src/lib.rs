@@ -165,6 +165,15 @@ impl Scratch {
         self.command("interlock").args(arguments.split_whitespace()).stdin(terminal.input()).output().unwrap().into()
     }
 
+    /// What `interlock` shows when its output is a terminal.
+    pub fn interlock_on_screen(&self, arguments: &[&str]) -> String {
+        let terminal = Terminal::open();
+        let mut running = self.command("interlock").args(arguments).stdout(terminal.input()).spawn().unwrap();
+        let shown = terminal.screen();
+        running.wait().unwrap();
+        shown
+    }
+
     /// Really runs a script, which must succeed, and returns what it prints.
     pub fn shell(&self, script: &str) -> String {
         self.run("sh", &["-ec", script], "").succeeded().stdout

@@ -1,8 +1,8 @@
 use rustix::pty::{self, OpenptFlags};
 use std::fs::File;
-use std::io::Write;
+use std::io::{Read, Write};
 
-/// A pseudo-terminal, for the commands that only a person may run.
+/// A pseudo-terminal, for the commands that only a person may run, and for colours.
 pub struct Terminal {
     keyboard: File,
     input: File,
@@ -22,7 +22,16 @@ impl Terminal {
         writeln!(&self.keyboard, "{line}").unwrap();
     }
 
-    /// For a program's stdin.
+    /// What was shown, once every program on it has ended.
+    pub fn screen(self) -> String {
+        drop(self.input);
+        let mut bytes = Vec::new();
+        // Linux reports the end as an error.
+        let _ = (&self.keyboard).read_to_end(&mut bytes);
+        String::from_utf8(bytes).unwrap().replace("\r\n", "\n")
+    }
+
+    /// For a program's stdin or stdout.
     pub fn input(&self) -> File {
         self.input.try_clone().unwrap()
     }

@@ -3,6 +3,7 @@
 mod surroundings;
 
 use crate::report::Report;
+use crate::styled::{BAD, CAUTION, GOOD, STRONG, Styled, styled};
 use model::text::counted;
 use model::{Checkup, Diagnosis, Health, Verdict};
 use policies::{Policies, Situation};
@@ -19,20 +20,27 @@ pub(crate) fn run(plugin_dir: Option<&Path>, machine: &Machine) -> Report {
     surroundings::check(&policies, machine, &mut checkup);
     claude_code::doctor::check_version(&mut checkup);
 
-    let line = |diagnosis: &Diagnosis| {
-        let label = match diagnosis.status {
-            Health::Ok => "ok",
-            Health::Warning => "warning",
-            Health::Problem => "PROBLEM",
-        };
-        let cure = diagnosis.cure.as_ref().map(|cure| format!("\n         cure: {cure}")).unwrap_or_default();
-        format!("{label:<8} {}{cure}\n", diagnosis.message)
-    };
     let (problems, warnings) = (checkup.count(Health::Problem), checkup.count(Health::Warning));
-    let verdict = if problems == 0 { "The guard works" } else { "The guard would NOT work as it should" };
-    let lines: String = checkup.diagnoses.iter().map(line).collect();
-    let text = format!("{lines}\n{verdict}: {}, {}.", counted(problems, "problem"), counted(warnings, "warning"));
-    Report::new(text, json!({ "working": problems == 0, "checks": checkup.diagnoses })).failing_if(problems > 0)
+    let verdict = match problems {
+        0 => styled(GOOD.bold(), "The guard works"),
+        _ => styled(BAD.bold(), "The guard would NOT work as it should"),
+    };
+    let counts = format!(": {}, {}.", counted(problems, "problem"), counted(warnings, "warning"));
+    let text = Styled::join(checkup.diagnoses.iter().map(line), "\n") + "\n\n" + verdict + counts;
+    Report::styled(text, json!({ "working": problems == 0, "checks": checkup.diagnoses })).failing_if(problems > 0)
+}
+
+fn line(diagnosis: &Diagnosis) -> Styled {
+    let (style, label) = match diagnosis.status {
+        Health::Ok => (GOOD, "ok"),
+        Health::Warning => (CAUTION, "warning"),
+        Health::Problem => (BAD.bold(), "PROBLEM"),
+    };
+    let line = styled(style, format!("{label:<8} ")) + &diagnosis.message;
+    match &diagnosis.cure {
+        Some(cure) => line + "\n         " + styled(STRONG, "cure: ") + cure,
+        None => line,
+    }
 }
 
 /// A command that the user's policy stops, with which to try the hooks.

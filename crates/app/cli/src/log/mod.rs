@@ -1,8 +1,10 @@
 //! `interlock log`
 
 mod summary;
+mod tally;
 
 use crate::report::Report;
+use crate::styled::{BAD, CAUTION, FAINT, GOOD, NOTABLE, PLAIN, Styled, styled};
 use model::text::{counted, one_line};
 use model::{Problem, Result, Timestamp};
 use serde_json::{Value, json};
@@ -10,13 +12,14 @@ use store::audit::{AuditLog, AuditRecord, AuditVerdict};
 use system::Machine;
 
 /// Each with what else people call it.
-const VERDICTS: [(AuditVerdict, &str); 7] = [
+const VERDICTS: [(AuditVerdict, &str); 8] = [
     (AuditVerdict::Hold, "hold held"),
     (AuditVerdict::Deny, "deny denied"),
     (AuditVerdict::Ask, "ask asked"),
     (AuditVerdict::Approve, "approve approved"),
     (AuditVerdict::Reject, "reject rejected"),
     (AuditVerdict::Allow, "allow allowed spent"),
+    (AuditVerdict::Undo, "undo undone"),
     (AuditVerdict::Pass, "pass passed"),
 ];
 
@@ -34,7 +37,7 @@ pub(crate) struct LogArguments {
     /// A rule's id, or a glob such as `git.*`
     #[arg(long, value_name = "ID")]
     rule: Option<String>,
-    /// hold, deny, ask, approve, reject, allow (a spent grant) or pass
+    /// hold, deny, ask, approve, reject, allow (a spent grant), undo or pass
     #[arg(long)]
     verdict: Option<String>,
     /// Every repository, not only this one
@@ -43,7 +46,7 @@ pub(crate) struct LogArguments {
     /// Only the newest entries
     #[arg(long, short = 'n', value_name = "COUNT")]
     limit: Option<usize>,
-    /// Count the interruptions by rule, with the policy line that would relax each
+    /// Draw the interruptions per day and by rule, with what came of them and the policy line that would relax each
     #[arg(long)]
     summary: bool,
 }
@@ -80,7 +83,7 @@ fn verdict(name: &str) -> Result<AuditVerdict> {
     let found = VERDICTS.iter().find(|(_, names)| names.split(' ').any(|known| known.eq_ignore_ascii_case(name)));
     found.map(|(deed, _)| *deed).ok_or_else(|| {
         Problem::new(format!("`{}` is not a verdict", one_line(name, 60)))
-            .help("give hold, deny, ask, approve, reject, allow or pass")
+            .help("give hold, deny, ask, approve, reject, allow, undo or pass")
     })
 }
 
@@ -104,7 +107,16 @@ fn list(entries: &[AuditRecord]) -> Report {
         let (verdict, request) =
             (format!("{:?}", entry.verdict).to_lowercase(), entry.request.as_deref().unwrap_or("-"));
         let rule = entry.rule.as_deref().unwrap_or("-");
-        format!("{}  {verdict:<7}  {request:<10}  {rule:<22}  {}", entry.at().utc(), one_line(&entry.command, 100))
+        let style = match entry.verdict {
+            AuditVerdict::Hold | AuditVerdict::Ask => CAUTION,
+            AuditVerdict::Deny | AuditVerdict::Reject => BAD,
+            AuditVerdict::Approve | AuditVerdict::Allow => GOOD,
+            AuditVerdict::Undo => NOTABLE,
+            AuditVerdict::Pass => PLAIN,
+        };
+        styled(FAINT, entry.at().utc())
+            + styled(style, format!("  {verdict:<7}"))
+            + format!("  {request:<10}  {rule:<22}  {}", one_line(&entry.command, 100))
     };
     let described = |entry: &AuditRecord| {
         let AuditRecord { verdict, rule, origin, request, via, tool, command, cwd, repository, session, agent, .. } =
@@ -114,7 +126,6 @@ fn list(entries: &[AuditRecord]) -> Report {
             "tool": tool, "command": command, "cwd": cwd, "repository": repository, "sessionId": session, "agentId": agent,
         })
     };
-    let text =
-        if entries.is_empty() { "No entries.".into() } else { entries.iter().map(line).collect::<Vec<_>>().join("\n") };
-    Report::new(text, json!({ "entries": entries.iter().map(described).collect::<Vec<Value>>() }))
+    let text = if entries.is_empty() { "No entries.".into() } else { Styled::join(entries.iter().map(line), "\n") };
+    Report::styled(text, json!({ "entries": entries.iter().map(described).collect::<Vec<Value>>() }))
 }

@@ -1,5 +1,7 @@
 //! Help with its examples, shell completions and man pages, all from the one definition of the arguments.
 
+mod groups;
+
 use crate::CommandLine;
 use crate::report::Report;
 use clap::{Command, CommandFactory};
@@ -11,10 +13,15 @@ use system::files::cannot;
 
 /// A line each, without the program's name. A command's help shows the lines that start with it.
 const EXAMPLES: &str = include_str!("examples.txt");
-const FIRST_STEPS: &str = "install --user\ndoctor\nexplain 'git push --force origin main'";
+const FIRST_STEPS: &str = "install --user\ndoctor\nexplain git push --force origin main";
 
 pub(crate) fn command() -> Command {
-    CommandLine::command().after_help(listed(FIRST_STEPS.lines())).mut_subcommands(|noun| with_examples(noun, ""))
+    let program = CommandLine::command();
+    let template = groups::help_template(&program);
+    program
+        .help_template(template)
+        .after_help(listed(FIRST_STEPS.lines()))
+        .mut_subcommands(|noun| with_examples(noun, ""))
 }
 
 fn with_examples(command: Command, above: &str) -> Command {

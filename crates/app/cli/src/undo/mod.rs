@@ -8,12 +8,13 @@ mod repository;
 use crate::report::Report;
 use listing::{described, name};
 use model::text::{counted, one_line, some_of};
-use model::{Problem, Result};
+use model::{Fingerprint, Problem, Result};
 use policies::Policies;
 use serde_json::json;
 use std::path::PathBuf;
+use store::audit::{AuditLog, AuditRecord, AuditVerdict};
 use system::Machine;
-use undo::{Change, Restored, Snapshot, State, Timeline, UndoSettings};
+use undo::{Cause, Change, Restored, Snapshot, State, Timeline, UndoSettings};
 
 const MOST_NAMED: usize = 10;
 
@@ -60,6 +61,7 @@ pub(crate) fn run(arguments: &UndoArguments, machine: &Machine) -> Result<Report
                 true => preview::of(&snapshot, &only, &timeline, &policies, machine),
                 false => {
                     let restored = timeline.restore(&mut snapshot, &only)?;
+                    note_in_log(&snapshot, &restored, owner);
                     let afterwards = finish(&restored, owner, policies.undo);
                     Report { afterwards, ..report_restored(&snapshot, restored, only.is_empty(), machine) }
                 }
@@ -85,6 +87,20 @@ fn list(paths: &[PathBuf], timeline: &Timeline, machine: &Machine) -> Result<Rep
     };
     let warnings: Vec<String> = unreadable.into_iter().map(|record| record.problem.message).collect();
     Ok(Report { is_success: warnings.is_empty(), warnings, ..report })
+}
+
+/// Under the rule that held the call, if one did. Taking a restore back undoes no call.
+fn note_in_log(snapshot: &Snapshot, restored: &Restored, owner: &Machine) {
+    let origin = &snapshot.origin;
+    let has_changed = !restored.done.is_empty() || restored.items.iter().any(|change| change.failure.is_none());
+    if !has_changed || !matches!(origin.cause, Cause::Call | Cause::NoCall) {
+        return;
+    }
+    let call = Some(origin.event.clone().try_into().unwrap_or_else(|_| Fingerprint::of([snapshot.id()])));
+    let earlier = AuditLog::of(owner).and_then(|log| log.read(|entry| entry.call == call));
+    let earlier = earlier.ok().and_then(|(mut entries, _)| entries.pop()).unwrap_or_default();
+    let (command, session) = (origin.command.clone(), origin.session.as_ref().map(ToString::to_string));
+    AuditLog::note(AuditRecord { verdict: AuditVerdict::Undo, command, session, call, event: None, ..earlier }, owner);
 }
 
 /// What marks a restore as finished, if it is. Should that fail, another `--last` finds nothing to do, and tries again.

@@ -3,6 +3,7 @@
 use super::listing::{described, name};
 use super::repository;
 use crate::report::Report;
+use crate::styled;
 use model::text::{counted, one_line, shell_quoted, thousands};
 use model::{Call, FileUse, Intent, Verdict};
 use policies::{Policies, Situation};
@@ -71,9 +72,11 @@ pub(super) fn of(
         snapshot.id(),
         counted(rows.len(), "file")
     ));
-    let report =
-        Report::new(lines.join("\n"), json!({ "snapshot": described(snapshot), "changes": rows, "git": in_git }));
-    Report { is_diff: true, is_success: warnings.is_empty(), warnings, ..report }
+    let report = Report::styled(
+        styled::diff(&lines.join("\n")),
+        json!({ "snapshot": described(snapshot), "changes": rows, "git": in_git }),
+    );
+    Report { is_success: warnings.is_empty(), warnings, ..report }
 }
 
 /// None unless it is a staged version, both sides are small texts, and the agent may read the file.

@@ -2,6 +2,8 @@
 
 use crate::context;
 use crate::report::Report;
+use crate::styled::{BAD, CAUTION, FAINT, GOOD, NOTABLE, STRONG, Styled, styled};
+use ::context::Band;
 use approvals::Headline;
 use claude_code::StatusLine;
 use claude_code::transcript::locate;
@@ -47,7 +49,7 @@ pub(crate) fn run(arguments: &StatusArguments, machine: &Machine) -> Result<Repo
     let pressure = transcript.and_then(|path| context::pressure(&path, client.window(), machine).ok());
 
     let status = StatusReport { state, confidence, requests, pressure };
-    Ok(Report::new(if arguments.line { status.line() } else { status.page(machine) }, status.json()))
+    Ok(Report::styled(if arguments.line { status.line().into() } else { status.page(machine) }, status.json()))
 }
 
 impl StatusReport {
@@ -71,24 +73,25 @@ impl StatusReport {
         [Some("interlock".into()), workflow, held, context].into_iter().flatten().collect::<Vec<_>>().join(" · ")
     }
 
-    fn page(&self, machine: &Machine) -> String {
+    fn page(&self, machine: &Machine) -> Styled {
         let mut lines = match &self.state {
             None => vec!["No workflow here; `interlock workflow init` starts one.".into()],
-            Some(Err(problem)) => vec![problem.to_string()],
+            Some(Err(problem)) => vec![styled(BAD, problem.to_string())],
             Some(Ok(state)) => pipeline(state)
                 .into_iter()
-                .chain(Gates::of(machine).briefing(&Policies::load(machine).workflow))
+                .chain(Gates::of(machine).briefing(&Policies::load(machine).workflow).map(Styled::from))
                 .collect(),
         };
-        lines.push(String::new());
+        lines.push(Styled::default());
         lines.extend(self.confidence.as_ref().map(|Confidence { score, stage, rationale, .. }| {
-            format!("confidence: {score} at {} ({})", one_line(stage, 40), one_line(rationale, 100))
+            format!("confidence: {score} at {} ({})", one_line(stage, 40), one_line(rationale, 100)).into()
         }));
-        lines.extend(self.pressure.map(|pressure| format!("context:    {pressure}")));
-        lines.push(format!("approvals:  {}", counted(self.requests.len(), "open request")));
+        lines.extend(self.pressure.map(|pressure| Styled::from("context:    ") + in_its_colour(pressure)));
+        let style = if self.requests.is_empty() { GOOD } else { CAUTION };
+        lines.push(Styled::from("approvals:  ") + styled(style, counted(self.requests.len(), "open request")));
         let shown = self.requests.iter().take(MOST_REQUESTS_SHOWN);
-        lines.extend(shown.map(|headline| format!("  {}", headline.line(None, system::now()))));
-        lines.join("\n")
+        lines.extend(shown.map(|headline| format!("  {}", headline.line(None, system::now())).into()));
+        Styled::join(lines, "\n")
     }
 
     fn json(&self) -> serde_json::Value {
@@ -104,8 +107,23 @@ impl StatusReport {
     }
 }
 
-fn pipeline(state: &State) -> Vec<String> {
-    let name = |step: Step| if step == state.pipeline_step { format!("[{step}]") } else { step.to_string() };
+fn in_its_colour(pressure: ::context::Pressure) -> Styled {
+    let style = match pressure.band() {
+        Band::Calm => GOOD,
+        Band::Notice | Band::Advise => CAUTION,
+        Band::Urgent => BAD,
+    };
+    styled(style, pressure.to_string())
+}
+
+fn pipeline(state: &State) -> Vec<Styled> {
+    let name = |step: Step| {
+        if step == state.pipeline_step {
+            styled(NOTABLE.bold(), format!("[{step}]"))
+        } else {
+            styled(FAINT, step.to_string())
+        }
+    };
     let names = Step::ALL.map(name);
     let (planning, building) = names.split_at(Step::Execute as usize);
     let phase = state.active_phase().map_or("No phase is active".into(), |phase| {
@@ -113,8 +131,8 @@ fn pipeline(state: &State) -> Vec<String> {
     });
     let back = (state.ways_back() > 0).then(|| format!(" (gone back {})", counted(state.ways_back() as usize, "time")));
     vec![
-        format!("{phase}{}\n", back.unwrap_or_default()),
-        format!("  {} →", planning.join(" → ")),
-        format!("  {}\n", building.join(" → ")),
+        styled(STRONG, phase) + back.unwrap_or_default() + "\n",
+        Styled::from("  ") + Styled::join(planning.to_vec(), " → ") + " →",
+        Styled::from("  ") + Styled::join(building.to_vec(), " → ") + "\n",
     ]
 }

@@ -1,10 +1,15 @@
 //! `interlock explain`: the hook's own decision on a command, laid out.
 
+mod words;
+
+pub(crate) use words::{ExplainArguments, with_own_flags_first};
+
+use crate::policy;
 use crate::report::Report;
-use crate::{input, policy};
+use crate::styled::{CAUTION, FAINT, PLAIN, STRONG, Styled, of_verdict, styled};
 use judge::{Finding, Judgement, Part};
-use model::text::{one_line, shorten, visible, without_bom};
-use model::{Category, Problem, Result, Tier, Verdict};
+use model::text::{one_line, shorten, visible};
+use model::{Category, Result, Tier, Verdict};
 use policies::{Policies, Situation};
 use serde_json::{Value, json};
 use std::collections::HashSet;
@@ -15,17 +20,8 @@ use workflow::rules::GATE;
 /// A part is marked in at most this much of its line, on either side.
 const CONTEXT: usize = 50;
 
-pub(crate) fn run(argument: &str, machine: &Machine) -> Result<Report> {
-    // A file saved on Windows would have the shell see `main\r`, which is no protected branch.
-    let command = match argument {
-        "-" => without_bom(&input::read(argument.as_ref())?).replace("\r\n", "\n"),
-        _ => argument.to_owned(),
-    };
-    if command.trim().is_empty() {
-        return Err(
-            Problem::new("the command is empty").help("give it in quotes: interlock explain 'git push origin main'")
-        );
-    }
+pub(crate) fn run(arguments: &ExplainArguments, machine: &Machine) -> Result<Report> {
+    let command = arguments.command()?;
     let policies = Policies::load(machine);
     let outcome = Situation::of_command_line(&policies, machine).decide_command(&command)?;
     let judgement = outcome.judgement();
@@ -40,7 +36,8 @@ pub(crate) fn run(argument: &str, machine: &Machine) -> Result<Report> {
         (None, Some(finding)) => format!("it {}", finding.why),
         (None, None) => "Interlock has no objection".into(),
     };
-    let mut sections = vec![format!("{}: {headline}", outcome.verdict())];
+    let mut sections =
+        vec![styled(of_verdict(outcome.verdict()).bold(), outcome.verdict().to_string()) + ": " + headline];
     // A wrapper shares its span with what it runs, and would seem to contradict that verdict.
     let stopped: HashSet<_> =
         parts.iter().filter(|part| part.verdict() > Verdict::Pass).map(|part| &part.span).collect();
@@ -49,7 +46,7 @@ pub(crate) fn run(argument: &str, machine: &Machine) -> Result<Report> {
     let matters = |part: &Part| !part.findings.is_empty() || part.effects.iter().any(|access| access.action.changes());
     let shown = shown.filter(|part| part.links.is_empty() || matters(part));
     sections.extend(shown.map(|part| section(&command, part)));
-    sections.extend(policy::warnings(&policies));
+    sections.extend(policy::warnings(&policies).map(|lines| styled(CAUTION, lines)));
     let json = json!({
         "verdict": outcome.verdict(),
         "rule": objection.map(|finding| finding.rule.id),
@@ -58,7 +55,7 @@ pub(crate) fn run(argument: &str, machine: &Machine) -> Result<Report> {
         "parts": parts.iter().map(|part| described(&command, part, judgement, machine)).collect::<Vec<_>>(),
         "ignoredPolicy": policy::ignored(&policies),
     });
-    Ok(Report::new(sections.join("\n\n"), json))
+    Ok(Report::styled(Styled::join(sections, "\n\n"), json))
 }
 
 fn refusal(finding: &Finding) -> Value {
@@ -70,7 +67,7 @@ fn is_empty(part: &Part) -> bool {
     part.words.is_empty() && part.effects.is_empty() && part.findings.is_empty()
 }
 
-fn section(command: &str, part: &Part) -> String {
+fn section(command: &str, part: &Part) -> Styled {
     let tier = match (part.tier(), part.category) {
         (Tier::T0, _) => "T0, only reads",
         (Tier::T1, Category::Unknown) => "T1, no rule knows this program",
@@ -95,13 +92,15 @@ fn section(command: &str, part: &Part) -> String {
             finding.rule.instead.filter(|_| finding.verdict > Verdict::Pass).map(|safer| ("instead", safer.to_owned())),
         );
     }
-    let lines: Vec<String> =
-        fields.iter().map(|(label, value)| format!("  {label:<8} {}", one_line(value, 300))).collect();
-    format!("{}\n{}", marked(command, part), lines.join("\n"))
+    let line = |(label, value): &(&str, String)| {
+        let style = if *label == "verdict" { of_verdict(part.verdict()) } else { PLAIN };
+        styled(FAINT, format!("  {label:<8} ")) + styled(style, one_line(value, 300))
+    };
+    marked(command, part) + "\n" + Styled::join(fields.iter().map(line), "\n")
 }
 
 /// The part's first line, with carets under the part.
-fn marked(command: &str, part: &Part) -> String {
+fn marked(command: &str, part: &Part) -> Styled {
     let shown = |text: &str| visible(text).replace('\t', " ");
     let (before, rest) = command.split_at_checked(part.span.start).unwrap_or(("", command));
     let line = rest.lines().next().unwrap_or_default();
@@ -112,7 +111,8 @@ fn marked(command: &str, part: &Part) -> String {
         None => before,
     };
     let (own, after) = (shorten(&shown(own), 3 * CONTEXT), shorten(&shown(after), CONTEXT));
-    format!("{before}{own}{after}\n{}{}", " ".repeat(before.width()), "^".repeat(own.width().max(1)))
+    let (indent, carets) = (" ".repeat(before.width()), "^".repeat(own.width().max(1)));
+    Styled::from(before) + styled(STRONG, own) + after + "\n" + indent + styled(of_verdict(part.verdict()), carets)
 }
 
 fn described(command: &str, part: &Part, judgement: &Judgement, machine: &Machine) -> Value {
