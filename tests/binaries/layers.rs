@@ -11,7 +11,7 @@ const LAYERS: [(&str, &[&str]); 6] = [
     ("base", &["base"]),
     ("guard", &["base", "guard"]),
     ("kit", &["base", "guard", "kit"]),
-    ("clients", &["base", "guard", "kit"]),
+    ("clients", &["base", "guard", "kit", "clients"]),
     ("app", &["base", "guard", "kit", "clients", "app"]),
     ("testing", &["clients"]),
 ];

@@ -76,6 +76,12 @@ pub fn write_private(path: &Path, text: &str) -> Result<()> {
     write_with_mode(path, text, 0o600)
 }
 
+/// As [`write()`], but a symlinked file is written where it really is.
+pub fn write_through_link(path: &Path, text: &str) -> Result<()> {
+    let real = path.read_link().map_or(path.to_owned(), |target| path.with_file_name("").join(target));
+    write(&real_path(&real), text)
+}
+
 fn write_with_mode(path: &Path, text: &str, mode: u32) -> Result<()> {
     let replace = || {
         let folder = path.parent().unwrap_or(Path::new("."));

@@ -1,6 +1,5 @@
 //! Whether Claude Code would run Interlock's hooks here, proved by running them as it would.
 
-mod probe;
 mod registrations;
 mod sources;
 mod switches;

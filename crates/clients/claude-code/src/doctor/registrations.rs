@@ -4,7 +4,7 @@ use super::sources::{self, HookSource};
 use super::switches;
 use super::trial::Trial;
 use crate::{CLIENT, PROJECT_SETTINGS, is_user_only};
-use model::{Checkup, Diagnosis, Health, World};
+use model::{Checkup, Health, World};
 use std::path::Path;
 use system::{Machine, files};
 
@@ -22,7 +22,7 @@ pub fn check_hooks(plugin_dir: Option<&Path>, risky_command: &str, machine: &Mac
         checkup.add(Health::Warning, fault, cure);
     }
     let trial = Trial { risky_command, environment: &hook_environment(&sources), machine };
-    try_each(&registered, &trial, checkup);
+    installer::add_registrations(registered.iter().map(|source| trial.run(source)).collect(), checkup);
     check_subfolder(&registered, machine, checkup);
     if !registered.is_empty() {
         check_approve_skill(&registered, machine, checkup);
@@ -33,16 +33,6 @@ pub fn check_hooks(plugin_dir: Option<&Path>, risky_command: &str, machine: &Mac
 fn hook_environment(sources: &[HookSource]) -> Vec<(&str, &str)> {
     let variables = sources.iter().filter_map(|source| source.setting("env")?.as_object()).flatten();
     variables.filter_map(|(name, value)| Some((name.as_str(), value.as_str()?))).collect()
-}
-
-fn try_each(registered: &[&HookSource], trial: &Trial, checkup: &mut Checkup) {
-    let results: Vec<Checkup> = registered.iter().map(|source| trial.run(source)).collect();
-    // One registration that works is enough.
-    let one_works = results.iter().any(|result| result.count(Health::Problem) == 0);
-    let worst = if one_works { Health::Warning } else { Health::Problem };
-    for diagnosis in results.into_iter().flat_map(|result| result.diagnoses) {
-        checkup.diagnoses.push(Diagnosis { status: diagnosis.status.min(worst), ..diagnosis });
-    }
 }
 
 fn check_subfolder(registered: &[&HookSource], machine: &Machine, checkup: &mut Checkup) {

@@ -2,6 +2,7 @@
 
 use crate::install::registration;
 use crate::{LOCAL_SETTINGS, PROJECT_SETTINGS};
+use installer::hook_lists;
 use model::text::without_bom;
 use model::{Checkup, Health};
 use serde_json::Value;
@@ -145,10 +146,9 @@ impl HookSource {
 
     /// Interlock's hooks for an event, each with its group. One that was registered by hand counts too.
     pub fn hooks(&self, event: &str, binary: &str) -> Vec<(&Value, &Value)> {
-        let groups = self.settings.pointer(&format!("/hooks/{event}")).and_then(Value::as_array).into_iter().flatten();
-        let hooks = groups.flat_map(|group| {
-            group.get("hooks").and_then(Value::as_array).into_iter().flatten().map(move |hook| (group, hook))
-        });
+        let hooks = hook_lists::listed(&self.settings, event).into_iter().map(|listed| (listed.group, listed.hook));
+        // The client runs a hook only from inside a group.
+        let hooks = hooks.filter(|(group, _)| group.get("hooks").is_some());
         let is_by_hand = |hook: &Value| {
             let program = hook.get("command").and_then(Value::as_str).unwrap_or_default().trim_matches(['"', '\'']);
             let folder = Path::new(program).parent().filter(|_| Path::new(program).ends_with(binary));
@@ -156,6 +156,6 @@ impl HookSource {
                 self.plugin.is_some() || folder.join("interlock").is_file() || (program == binary && binary != "stop")
             })
         };
-        hooks.filter(|(_, hook)| registration::is_own(hook) || is_by_hand(hook)).collect()
+        hooks.filter(|(_, hook)| hook_lists::is_own(hook) || is_by_hand(hook)).collect()
     }
 }

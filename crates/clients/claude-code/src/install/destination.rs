@@ -1,28 +1,10 @@
 //! The three places where Claude Code reads settings.
 
 use crate::CLIENT;
+use installer::{InstallScope, JsonFile};
 use model::{Problem, Result};
-use serde::Serialize;
 use std::path::PathBuf;
 use system::Machine;
-
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum InstallScope {
-    Project,
-    Local,
-    User,
-}
-
-impl InstallScope {
-    pub(super) fn audience(self) -> &'static str {
-        match self {
-            Self::Project => "this project",
-            Self::Local => "you in this project",
-            Self::User => "you in every project",
-        }
-    }
-}
 
 /// Where one scope is installed.
 pub(super) struct Destination {
@@ -61,7 +43,7 @@ impl Destination {
     }
 
     pub fn backup(&self) -> PathBuf {
-        self.file("settings", "json.interlock-backup")
+        JsonFile::backup_of(&self.settings())
     }
 
     pub fn manifest(&self) -> PathBuf {

@@ -7,35 +7,22 @@ pub(crate) mod registration;
 mod settings;
 mod skills;
 
-pub use destination::InstallScope;
+pub use installer::{Changes, InstallScope};
 pub use manifest::Extent;
 
 use destination::Destination;
+use installer::{programs, remove_empty_folders};
 use manifest::Manifest;
-use model::{Problem, Result, World};
+use model::Result;
 use restraints::Registry;
 use settings::SettingsFile;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use system::{Machine, files};
-
-/// What a run did to the user's files, and what it left alone.
-#[derive(Default)]
-pub struct Changes {
-    /// The outcome, in a sentence.
-    pub headline: String,
-    /// The scope's settings file.
-    pub settings: PathBuf,
-    pub written: Vec<PathBuf>,
-    pub removed: Vec<PathBuf>,
-    /// Each with the reason.
-    pub left: Vec<(PathBuf, &'static str)>,
-    pub warnings: Vec<String>,
-}
 
 /// `agents` has the subagents that the scope's policy defines. With no `extent`, the last run's stays.
 pub fn install(scope: InstallScope, extent: Option<Extent>, agents: &Registry, machine: &Machine) -> Result<Changes> {
     let destination = Destination::new(scope, machine)?;
-    let binaries = hook_folder(machine)?;
+    let binaries = programs::folder(&registration::binaries(), machine)?;
     // Everything is read and checked before anything is written.
     let mut settings = SettingsFile::read(&destination.settings())?;
     let mut manifest = Manifest::read(&destination.manifest())?;
@@ -47,8 +34,8 @@ pub fn install(scope: InstallScope, extent: Option<Extent>, agents: &Registry, m
 
     let mut changes = Changes { settings: destination.settings(), ..Changes::default() };
     let is_saved = save(&settings, &mut manifest, &destination)?;
-    if is_first && settings.back_up(&destination.backup())? {
-        changes.written.push(destination.backup());
+    if is_first {
+        settings.file.back_up(&mut changes)?;
     }
     if is_saved {
         changes.written.push(destination.settings());
@@ -78,7 +65,7 @@ fn save(settings: &SettingsFile, manifest: &mut Manifest, destination: &Destinat
     // What is added is on record before it is added, so that `uninstall` can undo a run that was cut short.
     let had_manifest = destination.manifest().exists();
     manifest.write(&destination.manifest())?;
-    let saved = settings.save();
+    let saved = settings.file.save();
     // The settings are the likeliest to be read-only, and then nothing is left behind.
     if saved.is_err() && !had_manifest {
         let _ = files::remove(&destination.manifest());
@@ -88,16 +75,7 @@ fn save(settings: &SettingsFile, manifest: &mut Manifest, destination: &Destinat
 
 /// What would keep the hooks that were just registered from working.
 fn warnings(scope: InstallScope, settings: &SettingsFile, binaries: &Path, machine: &Machine) -> Vec<String> {
-    let mut warnings = Vec::new();
-    let has_programs =
-        |folder: &PathBuf| registration::binaries().chain(["interlock"]).all(|name| folder.join(name).is_file());
-    if !machine.environment.search_path.iter().any(has_programs) {
-        let consequence = match scope {
-            InstallScope::Project => "the hooks won't be found, and guard nothing",
-            InstallScope::Local | InstallScope::User => "the agent can't run `interlock`",
-        };
-        warnings.push(format!("add {} to PATH; until then {consequence}", binaries.display()));
-    }
+    let mut warnings = Vec::from_iter(programs::path_warning(&registration::binaries(), binaries, scope, machine));
     if scope == InstallScope::Project {
         let limit = "Claude Code reads these settings only when it starts in the project's root; for subfolders, also install with `--local`";
         warnings.push(limit.into());
@@ -127,19 +105,7 @@ pub fn uninstall(scope: InstallScope, machine: &Machine) -> Result<Changes> {
                 .into(),
         );
     }
-    let is_restored = SettingsFile::read(&destination.backup()).is_ok_and(|backup| settings.restore(backup));
-    if !is_restored && destination.backup().exists() {
-        changes.left.push((destination.backup(), "the settings have changed since this backup"));
-    }
-    if settings.is_empty() && manifest.created_settings {
-        files::remove(&destination.settings())?;
-        changes.removed.push(destination.settings());
-    } else if settings.save()? {
-        changes.written.push(destination.settings());
-    }
-    if is_restored {
-        files::remove(&destination.backup())?;
-    }
+    settings.file.save_uninstalled(manifest.created_settings, &mut changes)?;
     skills::uninstall(&destination.folder, &manifest, &sibling, &mut changes)?;
     files::remove(&destination.manifest())?;
     remove_empty_folders(&destination.manifest(), &destination.folder);
@@ -153,24 +119,4 @@ pub fn uninstall(scope: InstallScope, machine: &Machine) -> Result<Changes> {
     changes.left.extend(data.into_iter().flatten().filter(|path| path.exists()).map(|path| (path, "your data")));
     changes.headline = format!("Interlock is uninstalled for {}.", scope.audience());
     Ok(changes)
-}
-
-/// The folder of this program, which must hold the hooks too.
-fn hook_folder(machine: &Machine) -> Result<&Path> {
-    let folder =
-        machine.places().binaries.as_deref().ok_or_else(|| Problem::new("cannot tell where `interlock` is"))?;
-    match registration::binaries().find(|name| !folder.join(name).is_file()) {
-        None => Ok(folder),
-        Some(name) => Err(Problem::new(format!("`{name}` is missing from {}", folder.display()))
-            .help("install all of Interlock's programs with `cargo install --locked --path .` in its checkout")),
-    }
-}
-
-/// Removes the folders above `file` that are now empty, up to and including `top`.
-fn remove_empty_folders(file: &Path, top: &Path) {
-    for folder in file.ancestors().skip(1).take_while(|folder| folder.starts_with(top)) {
-        if std::fs::remove_dir(folder).is_err() {
-            break;
-        }
-    }
 }

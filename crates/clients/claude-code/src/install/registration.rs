@@ -1,7 +1,7 @@
 //! Derives the entries for a settings file from `hooks.json`, the one registration table.
 
 use super::Extent;
-use model::text::shell_quoted;
+use installer::launcher::{self, MARK, NOT_FOUND, REQUIRED};
 use model::{Problem, Result};
 use serde_json::{Map, Value};
 use std::path::Path;
@@ -9,8 +9,6 @@ use std::path::Path;
 const TABLE: &str = include_str!("../../../../../hooks.json");
 const PLUGIN_FOLDER: &str = "${CLAUDE_PLUGIN_ROOT}/bin/";
 const CHECKPOINT_FLAG: &str = "--checkpoint";
-/// A shell comment that tells Interlock's entries from everyone else's.
-const MARK: &str = " # interlock";
 
 /// Verbs that can't loosen the guard or run another program, so that the agent needn't ask before each.
 const HARMLESS_VERBS: &str = "approvals list, approvals show, approvals reject, branch guard, confidence log, \
@@ -34,8 +32,8 @@ fn binaries_in(text: &str) -> impl Iterator<Item = &str> {
     text.split(PLUGIN_FOLDER).skip(1).filter_map(|rest| rest.split(['\\', '"']).next())
 }
 
-pub(super) fn binaries() -> impl Iterator<Item = &'static str> {
-    binaries_in(TABLE)
+pub(super) fn binaries() -> Vec<&'static str> {
+    binaries_in(TABLE).collect()
 }
 
 /// Each event, with its binary.
@@ -51,10 +49,6 @@ fn table() -> Result<Map<String, Value>> {
     }
     let table = serde_json::from_str::<Table>(TABLE).map(|table| table.hooks);
     table.map_err(|error| Problem::new(format!("hooks.json is broken: {error}")))
-}
-
-pub(crate) fn is_own(hook: &Value) -> bool {
-    hook.get("command").and_then(Value::as_str).is_some_and(|command| command.ends_with(MARK))
 }
 
 /// Whether it is the hook that keeps unsaved work saved, in the background.
@@ -75,33 +69,21 @@ pub(super) fn entries(folder: Option<&Path>) -> Result<Map<String, Value>> {
         for command in hooks.flatten().filter_map(|hook| hook.get_mut("command")) {
             let binary = command.as_str().and_then(|text| binaries_in(text).next()).unwrap_or_default();
             let flags = command.as_str().and_then(|text| text.rsplit('"').next()).unwrap_or_default();
-            *command = format!("{}; {}{MARK}", launcher(binary, flags, folder), when_missing(event)).into();
+            let start = match folder {
+                Some(folder) => launcher::by_path(binary, flags, folder),
+                None => launcher::by_search(binary, flags),
+            };
+            *command = format!("{start}; {}{MARK}", when_missing(event)).into();
         }
     }
     Ok(table)
 }
 
-/// Runs in `/bin/sh`, and starts no process but the hook. Its name alone could be anybody's program.
-fn launcher(binary: &str, flags: &str, folder: Option<&Path>) -> String {
-    match folder {
-        Some(folder) => {
-            format!(r#"h={}; [ -x "$h" ] && exec "$h"{flags}"#, shell_quoted(&folder.join(binary).to_string_lossy()))
-        }
-        None => format!(
-            r#"IFS=:; for d in $PATH; do [ -x "$d/interlock" ] && [ -x "$d/{binary}" ] && exec "$d/{binary}"{flags}; done"#
-        ),
-    }
-}
-
 /// A teammate who doesn't have Interlock can still work, and is told once.
-fn when_missing(event: &str) -> &'static str {
+fn when_missing(event: &str) -> String {
     match event {
-        "PreToolUse" | "PreSkillShellCommand" => {
-            r#"[ "$INTERLOCK_REQUIRED" != 1 ] || { echo 'Interlock was not found, and INTERLOCK_REQUIRED=1 refuses every call without it. Install Interlock, or unset the variable.' >&2; exit 2; }"#
-        }
-        "SessionStart" => {
-            r#"echo '{"systemMessage":"Interlock is registered here, but its programs were not found, so it guards nothing. Install it and put it on PATH."}'"#
-        }
-        _ => "exit 0",
+        "PreToolUse" | "PreSkillShellCommand" => launcher::if_required(&format!("echo '{REQUIRED}' >&2")),
+        "SessionStart" => format!(r#"echo '{{"systemMessage":"{NOT_FOUND}"}}'"#),
+        _ => "exit 0".into(),
     }
 }

@@ -1,7 +1,7 @@
 //! The skills and agents, which are embedded so that installing needs no checkout. One that the user wrote or edited is theirs.
 
 use super::manifest::{Extent, Manifest};
-use super::{Changes, remove_empty_folders};
+use installer::{Changes, remove_empty_folders};
 use model::{Fingerprint, Result};
 use restraints::Registry;
 use std::collections::BTreeMap;
