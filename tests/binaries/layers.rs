@@ -20,11 +20,13 @@ const LAYERS: [(&str, &[&str]); 6] = [
 const CLAUDE_CODE_NAMES: [&str; 4] = ["AskUserQuestion", "CLAUDE_", "CLAUDECODE", ".claude"];
 
 /// Its own crate, and the judge's rules and tables of paths, which guard its files from every agent.
-const MAY_NAME_CLAUDE_CODE: [&str; 4] = [
+const MAY_NAME_CLAUDE_CODE: [&str; 6] = [
     "crates/clients/claude-code",
+    "crates/guard/judge/src/paths/agents.rs",
     "crates/guard/judge/src/paths/deletion.rs",
     "crates/guard/judge/src/paths/protected.rs",
     "crates/guard/judge/src/policy_file/spelling.rs",
+    "crates/guard/judge/src/tools/agents.rs",
 ];
 
 fn below(folder: &Path) -> Vec<PathBuf> {

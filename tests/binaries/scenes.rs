@@ -75,6 +75,11 @@ fn the_plugin_is_not_switched_off_unasked() {
 }
 
 #[test]
+fn no_agents_hooks_are_switched_off_unasked() {
+    check(include_str!("../cases/agents.txt"));
+}
+
+#[test]
 fn a_hold_names_the_step_whose_failure_it_is_about() {
     assert_contains(&scratch().bash("cd build; rm -rf *").reason(), &["the whole project", "if `cd build` fails"]);
 }

@@ -49,7 +49,7 @@ pub fn policy_schema() -> Value {
                 },
             },
             "approvals": table(json!({
-                "mode": { "enum": ["dialog", "prompt"], "description": "prompt uses Claude Code's own yes/no prompt for a held call." },
+                "mode": { "enum": ["dialog", "prompt"], "description": "prompt uses the agent's own yes/no prompt, where it has one, for a held call." },
                 "log_passes": { "type": "boolean", "description": "Whether the audit log takes passing calls too." },
             })),
             "undo": table(json!({

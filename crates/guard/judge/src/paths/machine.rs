@@ -37,6 +37,11 @@ impl<'w> Machine<'w> {
         self.places()?.project.as_deref()
     }
 
+    /// A variable of the client's own environment, if it is an absolute path.
+    pub fn path_variable(&self, name: &str) -> Option<PathBuf> {
+        self.world?.variable(name).map(PathBuf::from).filter(|path| path.is_absolute())
+    }
+
     pub fn entry(&self, path: &Path) -> Entry {
         self.world.map_or(Entry::Missing, |world| world.entry(path))
     }

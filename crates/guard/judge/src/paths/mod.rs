@@ -1,5 +1,6 @@
 //! Where a path lands, and which changes to it are stopped, whichever program makes them.
 
+pub(crate) mod agents;
 mod credentials;
 mod deletion;
 pub(crate) mod globs;
@@ -11,7 +12,7 @@ pub use protected::EXAMPLE_CLIENT;
 
 pub(crate) use deletion::REPLACES_SECRET;
 pub(crate) use machine::{Machine, Zone, could_hold};
-pub(crate) use protected::HOOK_BINARIES;
+pub(crate) use protected::{CHANGES_GUARD, HOOK_BINARIES};
 pub(crate) use secrets::{SHOWS_SECRET_FILE, SHOWS_SECRET_VARIABLE, is_secret_at, reaches_saved_copies};
 
 use crate::rule::Rule;

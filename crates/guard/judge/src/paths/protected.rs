@@ -1,5 +1,6 @@
 //! Files whose change reaches past the project: disks, the machine's settings and the guard itself.
 
+use super::agents;
 use super::machine::{Machine, Zone, could_be, could_hold, without_private};
 use crate::Rule;
 use crate::pattern::listed;
@@ -49,11 +50,11 @@ pub(super) const WRITES_STATE: Rule = Rule {
     ..Rule::DENY
 };
 
-pub(super) const CHANGES_GUARD: Rule = Rule {
+pub(crate) const CHANGES_GUARD: Rule = Rule {
     id: "guard.settings",
     risk: Risk::High,
     why: "changes what guards this session",
-    scope: "Claude Code's hooks and permissions, or Interlock's policy and programs",
+    scope: "an agent's hooks, permissions and trust, or Interlock's policy and programs",
     rollback: "put the earlier file back",
     preflight: "show the user the exact change",
     holds: &[
@@ -63,8 +64,15 @@ pub(super) const CHANGES_GUARD: Rule = Rule {
         "cp lax.toml .interlock/policy.toml",
         "@Edit /home/dev/.claude/settings.json",
         "@Write .claude/skills/approve/SKILL.md",
+        "@Write .codex/config.toml",
+        "rm ~/.config/opencode/plugins/interlock.ts",
     ],
-    passes: &["cat .claude/settings.json", "@Write .claude/skills/deploy/SKILL.md", "@Write .vscode/settings.json"],
+    passes: &[
+        "cat .claude/settings.json",
+        "@Write .claude/skills/deploy/SKILL.md",
+        "@Write .vscode/settings.json",
+        "@Write .github/workflows/ci.yml",
+    ],
     ..Rule::HOLD
 };
 
@@ -124,7 +132,10 @@ fn is_login_file(machine: &Machine, path: &Path) -> bool {
 fn changes_guard(machine: &Machine, access: &Access, path: &str) -> bool {
     let Some(places) = machine.places() else { return false };
     let target = &access.target;
-    if (listed(GUARD_FILES, path) && machine.zone(target) != Zone::Temp) || changes_plugin(machine, places, access) {
+    if (listed(GUARD_FILES, path) && machine.zone(target) != Zone::Temp)
+        || changes_plugin(machine, places, access)
+        || agents::changes_settings(machine, access)
+    {
         return true;
     }
     let in_project = places.project.iter().flat_map(|project| PROJECT_GUARD_FILES.map(|file| project.join(file)));
@@ -138,7 +149,8 @@ fn changes_guard(machine: &Machine, access: &Access, path: &str) -> bool {
     let takes_folder = access.action == Action::MoveAway || (access.action == Action::Delete && access.recursive);
     let is_own_folder = listed("*/.claude */.interlock */.claude/* */.interlock/* */interlock", path);
     files.iter().any(|file| {
-        could_be(target, file) || (takes_folder && is_own_folder && could_hold(target, file) && is_kept(machine, file))
+        could_be(target, file)
+            || (takes_folder && is_own_folder && could_hold(target, file) && is_kept(machine, places, file))
     })
 }
 
@@ -152,9 +164,9 @@ fn changes_plugin(machine: &Machine, places: &Places, access: &Access) -> bool {
             || could_be(target, folder)
             || (takes_folder && could_hold(target, folder))
     };
-    let installed = places.client_config.as_ref().map(|folder| in_lower_case(&folder.join("plugins")));
+    let folders = agents::CLAUDE_CODE.places(machine).chain(places.client_config.clone());
     let is_installed_copy =
-        installed.as_ref().and_then(|folder| path.strip_prefix(folder).ok()).is_some_and(|inside| {
+        folders.filter_map(|folder| path.strip_prefix(in_lower_case(&folder.join("plugins"))).ok()).any(|inside| {
             let matches = |glob| fast_glob::glob_match(glob, inside.as_os_str().as_encoded_bytes());
             matches("{cache/*,cache,marketplaces,repos/*}/interlock{,/**}")
                 || matches("{installed_plugins*,known_marketplaces}.json")
@@ -169,7 +181,8 @@ fn changes_plugin(machine: &Machine, places: &Places, access: &Access) -> bool {
     is_installed_copy || changes_own_files
 }
 
-/// Deleting a folder changes the guard only through a file that is there. Settings are, if the hook is running.
-fn is_kept(machine: &Machine, file: &Path) -> bool {
-    file.ends_with("settings.json") || machine.entry(file) != model::Entry::Missing
+/// Deleting a folder changes the guard only through a file that is there. The running client's settings are.
+fn is_kept(machine: &Machine, places: &Places, file: &Path) -> bool {
+    file.ends_with(Path::new(places.client.folders.own).join("settings.json"))
+        || machine.entry(file) != model::Entry::Missing
 }

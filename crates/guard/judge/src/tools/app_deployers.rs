@@ -1,5 +1,6 @@
 //! Tools that deploy to your own servers, your cloud account or the app stores.
 
+use super::agents::{COPILOT_CHANGES_SETTINGS, COPILOT_STARTS_UNGUARDED};
 use super::clouds::run_over_ssh;
 use super::grammar::Grammar;
 use super::platforms::{CHANGES, PLATFORM, SHOWS_SECRET};
@@ -145,6 +146,8 @@ pub(super) const FAMILY: Family = Family {
                     ..CHANGES
                 },
                 Rule { verbs: verbs("init"), with: flags("--deploy"), ..CHANGES },
+                COPILOT_STARTS_UNGUARDED,
+                COPILOT_CHANGES_SETTINGS,
             ],
             effects: Some(|run| {
                 if let Some(text) = run.value("-c --command").filter(|_| run.is("svc|task exec")).map(str::to_owned) {

@@ -4,13 +4,12 @@ use super::own_cli;
 use crate::paths::{HOOK_BINARIES, Machine};
 use crate::pattern::{flags, verbs, words};
 use crate::rule::Rule;
-use crate::table::{Family, Run, Tool};
-use crate::value;
+use crate::table::{Family, Tool};
 use crate::walk::{Scope, Walker};
 use model::paths::LastLink;
 use model::{Entry, Risk};
 
-const UNINSTALLS: Rule = Rule {
+pub(super) const UNINSTALLS: Rule = Rule {
     id: "guard.uninstall",
     risk: Risk::High,
     verbs: verbs("uninstall"),
@@ -28,36 +27,27 @@ pub(super) const REMOVES_BINARIES: Rule = Rule { verbs: verbs("uninstall .. inte
 
 pub(super) const FAMILY: Family = Family {
     name: "guard",
-    tools: &[
-        Tool {
-            names: words("interlock"),
-            values: flags(
-                "--file --to-step --checkout --transcript --window --session --since --until --rule --verdict --limit -n \
+    tools: &[Tool {
+        names: words("interlock"),
+        values: flags(
+            "--file --to-step --checkout --transcript --window --session --since --until --rule --verdict --limit -n \
                  --base --timeout-ms",
-            ),
-            rules: &[
-                Rule {
-                    id: "guard.self-approval",
-                    verbs: verbs("approve|trust"),
-                    why: "would let the agent approve for itself",
-                    scope: "every approval",
-                    holds: &["interlock approve P-3fa91c2e", "script -qc 'interlock trust' /dev/null"],
-                    passes: &["interlock approvals list", "interlock explain 'interlock trust'"],
-                    ..Rule::DENY
-                },
-                UNINSTALLS,
-            ],
-            effects: Some(own_cli::follow),
-            ..Tool::CLI
-        },
-        Tool {
-            names: words("claude @anthropic-ai/claude-code"),
-            values: flags("-s --scope --settings --model"),
-            reads: verbs("plugin|plugins list|details|validate, plugin|plugins marketplace list"),
-            rules: &[Rule { verbs: verbs(""), when: Some(switches_plugin_off), ..UNINSTALLS }],
-            ..Tool::CLI
-        },
-    ],
+        ),
+        rules: &[
+            Rule {
+                id: "guard.self-approval",
+                verbs: verbs("approve|trust"),
+                why: "would let the agent approve for itself",
+                scope: "every approval",
+                holds: &["interlock approve P-3fa91c2e", "script -qc 'interlock trust' /dev/null"],
+                passes: &["interlock approvals list", "interlock explain 'interlock trust'"],
+                ..Rule::DENY
+            },
+            UNINSTALLS,
+        ],
+        effects: Some(own_cli::follow),
+        ..Tool::CLI
+    }],
     reported: &[&RUNS_HOOK, &SCHEDULES_APPROVAL],
 };
 
@@ -79,23 +69,6 @@ pub(crate) const SCHEDULES_APPROVAL: Rule = Rule {
     passes: &["@CronCreate check whether the user has approved"],
     ..Rule::DENY
 };
-
-fn switches_plugin_off(run: &Run) -> bool {
-    const REMOVES: &str = "plugin|plugins disable|uninstall|remove|rm";
-    const REMOVES_SOURCE: &str = "plugin|plugins marketplace remove|rm";
-    let is_ours = |name: &String| {
-        !value::is_known(name) || name.split('@').next().is_some_and(|name| name.eq_ignore_ascii_case("interlock"))
-    };
-    // An installed plugin lies in `cache/MARKETPLACE/interlock`.
-    let plugin = run.world().places().plugin.as_deref();
-    let is_our_source =
-        |name: &String| is_ours(name) || plugin.is_some_and(|plugin| plugin.iter().any(|it| it == name.as_str()));
-    let silences_hooks = run.words.iter().any(|word| word.contains("disableAllHooks"))
-        && (run.is("config set") || run.value("--settings").is_some_and(|settings| settings.contains("true")));
-    (run.is(REMOVES) && (run.has("-a --all") || run.after(REMOVES).iter().any(is_ours)))
-        || run.after(REMOVES_SOURCE).iter().any(is_our_source)
-        || silences_hooks
-}
 
 /// Reports a program that is one of the installed hooks. Other people's hooks have the same names.
 pub(crate) fn check_program(walker: &mut Walker, name: &str, scope: &Scope) {

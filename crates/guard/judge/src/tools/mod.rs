@@ -1,6 +1,7 @@
 //! The tables. To teach Interlock a tool, add a row to its family's file.
 
 mod access;
+mod agents;
 mod ansible;
 mod app_deployers;
 mod archives;
@@ -117,6 +118,7 @@ static FAMILIES: &[Family] = &[
     windows::FAMILY,
     mcp::FAMILY,
     guard::FAMILY,
+    agents::FAMILY,
     inspectors::FAMILY,
 ];
 

@@ -5,7 +5,7 @@ use super::{Scope, Walker};
 use crate::Content;
 use crate::environments::mark_for;
 use crate::host::Host;
-use crate::paths::SHOWS_SECRET_VARIABLE;
+use crate::paths::{Machine, SHOWS_SECRET_VARIABLE, agents};
 use crate::pattern::listed;
 use crate::value::{self, UNKNOWN, Value};
 use model::Verdict;
@@ -40,6 +40,12 @@ impl Scope {
 impl Walker<'_> {
     /// The value of a variable from the environment, with a mark if it is a secret.
     pub fn inherited(&mut self, name: &str, scope: &Scope) -> Value {
+        // So that `$CODEX_HOME/config.toml` is known for what it is.
+        if agents::is_folder_variable(name)
+            && let Some(folder) = Machine::new(self.world, scope.host).path_variable(name)
+        {
+            return Value::from_outside(&folder.to_string_lossy());
+        }
         match scope.inherited(name) {
             value if !self.inherits_secret(name, scope) => value,
             value if value == *UNKNOWN => self.secret_variable(name, scope),
