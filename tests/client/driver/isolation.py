@@ -1,0 +1,24 @@
+"""Keeps a run from the network, and from the caller's environment."""
+
+import fcntl
+import os
+import shutil
+import socket
+import struct
+import sys
+
+PATH = "/usr/local/bin:/usr/bin:/bin"
+
+
+def isolate() -> None:
+    """Continue only inside a fresh network namespace, with loopback up."""
+    if "--isolated" not in sys.argv:
+        unshare = shutil.which("unshare") or sys.exit("drive-client: unshare is required")
+        flags = ["--net"] if os.geteuid() == 0 else ["--net", "--map-root-user"]
+        command = [unshare, *flags, sys.executable, *sys.argv, "--isolated"]
+        os.execve(unshare, command, {"PATH": PATH, "PYTHONUTF8": "1"})
+    if [name for _, name in socket.if_nameindex() if name != "lo"]:
+        sys.exit("drive-client: refusing to run with an interface other than loopback")
+    set_interface_flags, interface_up = 0x8914, 0x1
+    with socket.socket() as handle:
+        fcntl.ioctl(handle, set_interface_flags, struct.pack("16sH22x", b"lo", interface_up))
