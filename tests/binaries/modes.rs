@@ -61,3 +61,33 @@ fn a_teams_own_skill_or_a_wrong_word_switches_nothing() {
     assert_contains(&scratch.send(&scratch.typed_skill("plan-mode of")).stdout, &["Nothing was changed"]);
     assert!(scratch.write_tool("src/a.rs").is_silent());
 }
+
+#[test]
+fn a_mode_allows_the_pages_that_the_skills_write() {
+    let pages = [
+        "docs/glossary.md",
+        "GLOSSARY.md",
+        "doc/terms/Glossary.md",
+        "docs/adr/0001.md",
+        "CLAUDE.md",
+        "AGENTS.md",
+        "tests/README.md",
+        "src/api/README.md",
+    ];
+    for mode in ["explore", "plan-mode"] {
+        let scratch = scratch();
+        scratch.send(&scratch.typed_skill(mode));
+        for page in pages {
+            assert!(scratch.write_tool(page).is_silent(), "{page}");
+            assert!(scratch.bash(&format!("echo Term >> {page}")).is_silent(), "{page}");
+        }
+        assert!(scratch.bash("mkdir -p docs && interlock docs new readme src").is_silent());
+        for code in ["src/glossary.rs", "README.md", "docs/conf.py", "src/README.md.rs"] {
+            assert_contains(&scratch.write_tool(code).reason(), &["cannot write", "glossary"]);
+        }
+        assert_eq!(scratch.bash("touch docs/README.md src/a.rs").verdict(), "deny");
+    }
+    let scratch = scratch();
+    scratch.start_workflow("triage research discuss");
+    assert!(scratch.write_tool("docs/glossary.md").is_silent(), "the step discuss settles terms");
+}

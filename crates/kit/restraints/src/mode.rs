@@ -1,6 +1,13 @@
+use model::paths::matches_glob;
 use model::{Problem, Timestamp};
 use serde::{Deserialize, Serialize};
+use std::path::Path;
 use std::time::Duration;
+use workflow::WorkflowSettings;
+
+/// What Interlock's own skills have the agent write, beside plans and notes: a glossary, the project's memory file and
+/// a folder's README.
+const SKILLS_PAGES: [&str; 4] = [WorkflowSettings::GLOSSARY, "CLAUDE.md", "AGENTS.md", "*/**/README.md"];
 
 /// A session that writes no code for now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -56,6 +63,11 @@ impl Mode {
         })
     }
 
+    /// For a path from the project's root.
+    pub(crate) fn is_page_of_a_skill(path: &Path) -> bool {
+        SKILLS_PAGES.iter().any(|glob| matches_glob(glob, path))
+    }
+
     pub fn briefing(&self, writable: &[&str]) -> String {
         format!(
             "This session is in Interlock's {} mode, which writes no code: {}.",
@@ -69,7 +81,8 @@ impl Mode {
     }
 
     fn guidance(&self, writable: &[&str]) -> String {
-        let paths: Vec<&str> = writable.iter().copied().chain([".interlock/maps/**"]).collect();
+        let pages = SKILLS_PAGES.into_iter().filter(|glob| !writable.contains(glob));
+        let paths: Vec<&str> = writable.iter().copied().chain([".interlock/maps/**"]).chain(pages).collect();
         format!("notes may go in {}; to build, ask the user to type `/{} off`", paths.join(", "), self.kind.skill())
     }
 }

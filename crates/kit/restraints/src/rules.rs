@@ -71,7 +71,9 @@ impl ModeCheck<'_> {
     fn changed_code(&self, access: &Access) -> Option<String> {
         let path = access.target.spelled();
         let inside = self.roots.iter().find_map(|root| path.strip_prefix(root).ok())?;
-        code::changes_code(access, inside, self.settings, self.world).then(|| code::shown(inside))
+        let is_code =
+            !Mode::is_page_of_a_skill(inside) && code::changes_code(access, inside, self.settings, self.world);
+        is_code.then(|| code::shown(inside))
     }
 }
 

@@ -18,9 +18,13 @@ pub struct WorkflowSettings {
     pub has_unreadable_checks: bool,
 }
 
-const ALWAYS_WRITABLE: [&str; 4] = ["docs/plans/**", "docs/learn/**", "docs/adr/**", "specs/**"];
+const ALWAYS_WRITABLE: [&str; 5] =
+    ["docs/plans/**", "docs/learn/**", "docs/adr/**", "specs/**", WorkflowSettings::GLOSSARY];
 
 impl WorkflowSettings {
+    /// Wherever the project keeps one.
+    pub const GLOSSARY: &str = "**/{glossary,Glossary,GLOSSARY}.md";
+
     /// Globs for the paths that no step gates.
     pub fn always_writable(&self) -> Vec<&str> {
         self.always_writable
