@@ -203,3 +203,37 @@ fn check_finds_each_fault_however_the_file_was_saved() {
         }
     }
 }
+
+#[test]
+fn the_list_has_every_artifact_the_newest_first_and_names_a_broken_one() {
+    let scratch = scratch();
+    assert_contains(&scratch.interlock("plan list").succeeded().stdout, &["No plans"]);
+    let [scope, research, design, plan] = chain(&scratch, "Refunds");
+    let old = "\u{feff}---\r\nTitle: \"Old \\e[2J\"\r\nStatus: Complete\r\ntier: fast\r\n---\r\n";
+    scratch.write("docs/plans/2020-01-01-002-old.md", old);
+    scratch.write("docs/plans/2020-01-01-010-broken.md", "---\ntier: huge\n---\n");
+    scratch.write("docs/plans/README.md", "No plan");
+
+    let all = scratch.in_folder("src").interlock("plan list --json").succeeded().json();
+    let ids: Vec<&str> = all["plans"].as_array().unwrap().iter().map(|it| it["id"].as_str().unwrap()).collect();
+    assert_eq!(ids, [&*plan.0, &design.0, &research.0, &scope.0, "2020-01-01-010", "2020-01-01-002"]);
+    assert_eq!([&all["plans"][0]["path"], &all["plans"][3]["kind"]], [&*plan.1, "scope"]);
+
+    let listed = scratch.interlock("plan list plan").succeeded();
+    let day = &plan.0;
+    assert_eq!(
+        listed.stdout,
+        format!(
+            "id              status      tier  title          path
+{day}  pending     deep  Refunds        docs/plans/{day}-refunds.md
+2020-01-01-010  unreadable  -     -              docs/plans/2020-01-01-010-broken.md
+2020-01-01-002  complete    fast  Old \\u{{1b}}[2J  docs/plans/2020-01-01-002-old.md
+"
+        )
+    );
+    assert_contains(&listed.stderr, &["010-broken.md", "`huge` is not a tier"]);
+    assert_contains(&scratch.interlock("plan list poem").error(), &["not a kind of artifact"]);
+    let reviewer = serde_json::json!({ "agent_id": "a1", "agent_type": "code-review" });
+    scratch.interlock("install").succeeded();
+    assert!(scratch.send_changed(&scratch.bash_call("interlock plan list"), reviewer).is_silent());
+}

@@ -11,7 +11,7 @@ use workflow::Move;
 const READING: &str = "completions|explain|rules|replay|log|doctor|status|pr-review, approvals list|show, \
     state|roadmap|preferences read, phase current, todo list, branch guard, context status, session list|show|resume, \
     mode status, snippet list, policy check|show|schema, docs check, validate architecture, \
-    plan risk|tier|pause|check, node frontier|walk|round|diagram";
+    plan list|risk|tier|pause|check, node frontier|walk|round|diagram";
 
 /// The gate may start git for each.
 const MOST_UNDONE_FILES: usize = 100;

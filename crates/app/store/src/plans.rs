@@ -1,9 +1,9 @@
-//! `docs/plans`
+//! `docs/plans`, and the research and plans in the workflow's phases.
 
 use crate::Checkout;
 use crate::used_ids::UsedIds;
 use model::{Problem, Result};
-use planning::artifact::{Artifact, ArtifactFlaw, ArtifactId, ArtifactKind, Draft};
+use planning::artifact::{Artifact, ArtifactFlaw, ArtifactId, ArtifactKind, Draft, id_in_phase};
 use std::path::{Path, PathBuf};
 use system::{Lock, files, git};
 
@@ -13,9 +13,28 @@ pub struct Plans<'a> {
 }
 
 impl Plans<'_> {
-    fn list(&self, kind: ArtifactKind) -> Result<Vec<(ArtifactId, PathBuf)>> {
+    pub fn list(&self, kind: ArtifactKind) -> Result<Vec<(ArtifactId, PathBuf)>> {
         let with_id = |path: PathBuf| Some((ArtifactId::of_file(kind, &path.file_name()?.to_string_lossy())?, path));
-        Ok(files::list(&self.root.join(kind.folder()))?.into_iter().filter_map(with_id).collect())
+        let mut found: Vec<_> = files::list(&self.root.join(kind.folder()))?.into_iter().filter_map(with_id).collect();
+        let Some(name) = Self::name_in_phase(kind) else { return Ok(found) };
+        for path in files::list(&self.phases())?.into_iter().map(|phase| phase.join(name)) {
+            let id = files::read(&path).ok().flatten().and_then(|text| id_in_phase(&text, kind));
+            found.extend(id.map(|id| (id, path)));
+        }
+        Ok(found)
+    }
+
+    /// The workflow's artifact that is one of this kind.
+    pub fn name_in_phase(kind: ArtifactKind) -> Option<&'static str> {
+        match kind {
+            ArtifactKind::Research => Some("research.md"),
+            ArtifactKind::Plan => Some(workflow::artifacts::PLAN),
+            ArtifactKind::Scope | ArtifactKind::Design => None,
+        }
+    }
+
+    pub fn phases(&self) -> PathBuf {
+        self.root.join(workflow::FOLDER).join("phases")
     }
 
     pub fn find(&self, id: &ArtifactId) -> Result<PathBuf> {
@@ -63,19 +82,24 @@ impl Plans<'_> {
         }
     }
 
-    pub fn add(&self, draft: &Draft, checkout: &Checkout) -> Result<(ArtifactId, PathBuf)> {
+    /// In its kind's folder, unless it has a `place` in a phase.
+    pub fn add(&self, draft: &Draft, place: Option<&Path>, checkout: &Checkout) -> Result<(ArtifactId, PathBuf)> {
         let mut id = ArtifactId::first(draft.kind, system::now());
         let series = id.series();
         let mut in_use = self.traces(&id, checkout)?;
 
-        let folder = self.root.join(draft.kind.folder());
+        let folder = place.and_then(Path::parent).map_or_else(|| self.root.join(draft.kind.folder()), Into::into);
         let _folder_lock = lock_folder(&folder)?;
+        if let Some(place) = place.filter(|place| place.metadata().is_ok_and(|file| file.len() > 0)) {
+            return Err(Problem::new(format!("the phase has its {} already: {}", draft.kind, self.name(place)))
+                .help("edit it; to start it over, add `--reuse ID`, or remove it if it has no id"));
+        }
         let _ids_lock = checkout.lock()?;
         in_use.extend(self.list(draft.kind)?.into_iter().map(|(id, _)| id).filter(|id| id.series() == series));
         let used = UsedIds::in_folder(&checkout.path(""))?;
         id.number = used.next(&series, in_use.iter().map(|id| id.number));
         used.spend(&series, id.number)?;
-        let path = folder.join(id.file_name(&draft.title));
+        let path = place.map_or_else(|| folder.join(id.file_name(&draft.title)), Into::into);
         files::write(&path, &draft.text(&id)).map(|()| (id, path))
     }
 

@@ -43,11 +43,11 @@ pub(crate) struct NewFlags {
 pub(super) fn new(flags: NewFlags, machine: &Machine) -> Result<Report> {
     let NewFlags { kind, title, from, reuse, mode, risk, complexity, preference } = flags;
     let (plans, settings) = (Plans { root: machine.require_project()? }, Policies::load(machine).planning);
-    let request = DraftRequest { kind, title, from, reuse, mode, risk, complexity, preference };
+    let request = DraftRequest { kind, title, from, reuse, mode, risk, complexity, preference, phase: None };
     let draft = request.draft(&settings.vocabulary, &|id| plans.get(id))?;
     let checkout = Checkout::or_project(machine)?;
     let report = match &request.reuse {
-        None => plans.add(&draft, &checkout).map(|(id, path)| made(&id, &path))?,
+        None => plans.add(&draft, None, &checkout).map(|(id, path)| made(&id, &path))?,
         Some(id) => {
             let (path, copy) = plans.replace(id, &draft, &checkout)?;
             let mut report = made(id, &path).with("replaced", copy.to_string_lossy());

@@ -3,6 +3,7 @@
 mod artifacts;
 pub(crate) mod joins;
 mod learnings;
+mod listing;
 mod sizing;
 mod tasks;
 
@@ -10,6 +11,7 @@ use crate::input;
 use crate::report::Report;
 use clap::Subcommand;
 use model::{Problem, Result};
+use planning::artifact::ArtifactKind;
 use std::path::{Path, PathBuf};
 use system::Machine;
 
@@ -21,6 +23,11 @@ pub(crate) enum PlanVerb {
     Tier(sizing::TierFlags),
     /// Write a scope, research, a design or a plan from its template
     New(artifacts::NewFlags),
+    /// List the plans and what led to them, the newest first
+    List {
+        /// Only one kind: scope, research, design or plan
+        kind: Option<ArtifactKind>,
+    },
     /// Say whether a phase stops for the user
     Pause(sizing::PauseFlags),
     /// Find the learnings that bear on a task, or add one
@@ -46,6 +53,7 @@ impl PlanVerb {
             Self::Risk(flags) => sizing::risk(&flags, machine),
             Self::Tier(flags) => sizing::tier(&flags),
             Self::New(flags) => artifacts::new(flags, machine),
+            Self::List { kind } => listing::run(kind, machine),
             Self::Pause(flags) => sizing::pause(&flags),
             Self::Learnings(arguments) => learnings::run(arguments, machine),
             Self::Check { file } => artifacts::check(&file, machine),

@@ -85,6 +85,10 @@ impl Artifact {
         if self.progress == Some(Progress::Failed) {
             flaws.push(ArtifactFlaw::error("status is failed"));
         }
+        // The template is written in its step, and would otherwise be evidence enough to leave it.
+        if self.phase.is_some() && self.progress.is_none_or(|progress| progress == Progress::Pending) {
+            flaws.push(ArtifactFlaw::error("it isn't finished; fill it in, and set `status: complete`"));
+        }
         flaws
     }
 
@@ -112,6 +116,7 @@ impl Artifact {
             None if self.named().next().is_some() => {
                 Some(ArtifactFlaw::error(format!("{key} is missing; write `{key}: {SKIPPED}` if there was no {kind}")))
             }
+            _ if self.phase.is_some() => None,
             _ => Some(ArtifactFlaw::warning(format!("it rests on no {kind}"))),
         }
     }
@@ -165,7 +170,7 @@ impl Artifact {
                 _ => shortfall(heading, section, tier).map(|lack| ArtifactFlaw::warning(format!("{place} {lack}"))),
             }
         };
-        outline::parts(tier).filter_map(check).collect()
+        outline::parts(tier, self.phase.is_some()).filter_map(check).collect()
     }
 }
 

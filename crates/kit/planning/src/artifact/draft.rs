@@ -1,6 +1,6 @@
 //! A new artifact, with what it inherits from those before it.
 
-use super::{Artifact, ArtifactId, ArtifactKind, Lookup, SKIPPED, outline};
+use super::{Artifact, ArtifactId, ArtifactKind, Lookup, PHASE, SKIPPED, outline};
 use crate::pause::PauseMode;
 use crate::risk::{self, RiskLevel, Vocabulary};
 use crate::tier::{self, Complexity, Tier};
@@ -18,6 +18,8 @@ pub struct DraftRequest {
     pub risk: Option<RiskLevel>,
     pub complexity: Option<Complexity>,
     pub preference: Option<String>,
+    /// The workflow's phase whose own research or plan it is.
+    pub phase: Option<String>,
 }
 
 /// All of an artifact but its id.
@@ -47,10 +49,13 @@ impl DraftRequest {
 
         let title = visible(&words::joined(&self.title));
         let mut draft = Draft { kind, title, fields: Vec::new(), body: String::new(), warnings: Vec::new() };
+        if let Some(phase) = &self.phase {
+            draft.set(PHASE, markdown::scalar(phase));
+        }
         for earlier in kind.earlier() {
             let id = ids.iter().find(|id| id.kind == earlier);
             draft.set(&earlier.key(), id.map_or(SKIPPED.into(), ToString::to_string));
-            if id.is_none() {
+            if id.is_none() && self.phase.is_none() {
                 draft.warnings.push(format!("it rests on no {earlier}"));
             }
         }
@@ -68,7 +73,11 @@ impl DraftRequest {
         draft.body = match kind {
             ArtifactKind::Scope | ArtifactKind::Research => {
                 draft.set("risk_level", known_risk.or(inherited).unwrap_or(by_title));
-                if kind == ArtifactKind::Scope { SCOPE } else { RESEARCH }.into()
+                match kind {
+                    ArtifactKind::Scope => SCOPE.into(),
+                    _ if self.phase.is_some() => format!("{SCOPE}\n{RESEARCH}"),
+                    _ => RESEARCH.into(),
+                }
             }
             ArtifactKind::Design => {
                 draft.set("complexity", complexity.map_or("", Complexity::name));
@@ -77,7 +86,7 @@ impl DraftRequest {
             ArtifactKind::Plan => {
                 let preferred = old.as_ref().and_then(|old| old.tier.filter(|it| Some(*it) != old.recommended_tier));
                 let preference = self.preference.as_deref().or(preferred.map(Tier::name));
-                draft.plan(tier::select(complexity, known_risk.max(inherited), preference))
+                draft.plan(tier::select(complexity, known_risk.max(inherited), preference), self.phase.is_some())
             }
         };
         draft.warnings.extend(self.unused().map(|flag| format!("{flag} is ignored, since a {kind} doesn't hold it")));
@@ -117,14 +126,14 @@ impl Draft {
         self.fields.push((key.into(), value.to_string()));
     }
 
-    fn plan(&mut self, selection: tier::TierSelection) -> String {
+    fn plan(&mut self, selection: tier::TierSelection, is_of_phase: bool) -> String {
         self.set("risk_level", selection.risk);
         self.set("complexity", selection.complexity);
         self.set("tier", selection.tier);
         self.set("tier_recommended", selection.recommended);
         self.warnings.extend(selection.warnings);
-        let parts =
-            outline::parts(selection.tier).map(|(part, prompt)| format!("## {}\n\n<!-- {prompt} -->\n", part.heading));
+        let parts = outline::parts(selection.tier, is_of_phase)
+            .map(|(part, prompt)| format!("## {}\n\n<!-- {prompt} -->\n", part.heading));
         parts.collect::<Vec<_>>().join("\n")
     }
 

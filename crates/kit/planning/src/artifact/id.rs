@@ -31,11 +31,11 @@ impl ArtifactKind {
 }
 
 /// Such as `2026-07-03-001-scope`. A plan's ends with its number. Safe in a path.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct ArtifactId {
-    pub kind: ArtifactKind,
     day: String,
     pub number: u64,
+    pub kind: ArtifactKind,
 }
 
 impl ArtifactId {

@@ -28,6 +28,8 @@ named! { Progress, "a status" { Pending = "pending" | "draft", Complete = "compl
 /// What a link says of a phase that was left out on purpose.
 const SKIPPED: &str = "none";
 
+const PHASE: &str = "workflow-phase";
+
 /// Finds an artifact, or says why not.
 pub type Lookup<'a> = &'a dyn Fn(&ArtifactId) -> Result<Artifact>;
 
@@ -37,13 +39,16 @@ pub struct Artifact {
     pub file: String,
     pub kind: ArtifactKind,
     pub id: Option<ArtifactId>,
+    pub title: Option<String>,
+    /// The workflow's phase whose own research or plan it is. Those cover the scope and the design too.
+    pub phase: Option<String>,
     /// What it says of each earlier kind of artifact.
     links: BTreeMap<ArtifactKind, ArtifactLink>,
     mode: Option<PauseMode>,
-    progress: Option<Progress>,
+    pub progress: Option<Progress>,
     risk: Option<RiskLevel>,
     complexity: Option<Complexity>,
-    tier: Option<Tier>,
+    pub tier: Option<Tier>,
     recommended_tier: Option<Tier>,
     body: String,
     body_line: usize,
@@ -62,6 +67,8 @@ impl Artifact {
                 file: file.into(),
                 kind,
                 id: link(&fields, kind, &[&kind.key(), "id"]).and_then(|link| link.id().cloned()),
+                title: free_text(&fields, "title"),
+                phase: free_text(&fields, PHASE),
                 links: kind.earlier().filter_map(|it| Some((it, link(&fields, it, &[&it.key()])?))).collect(),
                 mode: optional(&fields, &["interactionMode"]),
                 progress: optional(&fields, &["status"]),
@@ -80,6 +87,19 @@ impl Artifact {
     fn named(&self) -> impl DoubleEndedIterator<Item = &ArtifactId> {
         self.links.values().filter_map(ArtifactLink::id)
     }
+}
+
+/// A field that nothing is computed from, so that no value of it is a fault.
+fn free_text(fields: &Object, name: &str) -> Option<String> {
+    fields.fields.iter().find(|(key, _)| is_same(key, name))?.1.as_str().map(Into::into)
+}
+
+/// The id of a file in a phase's folder, if it is an artifact itself and doesn't only name one.
+pub fn id_in_phase(text: &str, kind: ArtifactKind) -> Option<ArtifactId> {
+    let fields = Page::parse(text).ok()?.fields?;
+    let field = |name: &str| fields.as_object()?.iter().find(|(key, _)| is_same(key, name)).map(|(_, value)| value);
+    field(PHASE)?;
+    field(&kind.key())?.as_str()?.parse().ok().filter(|id: &ArtifactId| id.kind == kind)
 }
 
 /// The value of a field such as `scope-id`.

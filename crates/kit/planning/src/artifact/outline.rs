@@ -45,6 +45,13 @@ pub(super) const ROLLOUT: PlanSection = PlanSection {
     ],
 };
 
+/// Only a workflow phase's plan has it.
+const CRITERIA: PlanSection = PlanSection {
+    heading: "Acceptance Criteria",
+    also: &[],
+    prompts: &[(Tier::Fast, "Numbered ac-1, ac-2 and so on, each a thing that the step verify can try.")],
+};
+
 pub(super) const DEEP_ROLLOUT_TOPICS: [&str; 5] =
     ["feature flag", "monitoring", "data migration", "rollback", "performance baseline"];
 
@@ -89,12 +96,13 @@ const PARTS: [PlanSection; 9] = [
 ];
 
 /// The sections that the tier needs, each with its prompt.
-pub(super) fn parts(tier: Tier) -> impl Iterator<Item = (&'static PlanSection, &'static str)> {
-    PARTS.iter().filter_map(move |part| Some((part, part.prompts.iter().rfind(|(from, _)| *from <= tier)?.1)))
+pub(super) fn parts(tier: Tier, is_of_phase: bool) -> impl Iterator<Item = (&'static PlanSection, &'static str)> {
+    let all = PARTS.iter().chain(is_of_phase.then_some(&CRITERIA));
+    all.filter_map(move |part| Some((part, part.prompts.iter().rfind(|(from, _)| *from <= tier)?.1)))
 }
 
 pub fn required_sections(tier: Tier) -> Vec<&'static str> {
-    parts(tier).map(|(part, _)| part.heading).collect()
+    parts(tier, false).map(|(part, _)| part.heading).collect()
 }
 
 impl PlanSection {
