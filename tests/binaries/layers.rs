@@ -19,9 +19,9 @@ const LAYERS: [(&str, &[&str]); 6] = [
 /// Claude Code's dialog tool, and how its variables and folders start.
 const CLAUDE_CODE_NAMES: [&str; 4] = ["AskUserQuestion", "CLAUDE_", "CLAUDECODE", ".claude"];
 
-/// Its own crate, and the judge's rules and tables of paths, which guard its files from every agent.
+/// The clients' crates, since others load its files, and the judge's rules, which guard them from every agent.
 const MAY_NAME_CLAUDE_CODE: [&str; 6] = [
-    "crates/clients/claude-code",
+    "crates/clients",
     "crates/guard/judge/src/paths/agents.rs",
     "crates/guard/judge/src/paths/deletion.rs",
     "crates/guard/judge/src/paths/protected.rs",

@@ -205,8 +205,9 @@ fn exit_code(is_success: bool) -> ExitCode {
 }
 
 fn dispatch(noun: Noun, checkout: Option<PathBuf>) -> Result<Report> {
-    let environment = Environment::read(&claude_code::CLIENT);
-    environment.start_logging();
+    Environment::start_logging();
+    let mut environment = Environment::read(&claude_code::CLIENT);
+    others::ALL.iter().for_each(|other| environment.heed_shell_of(other.client()));
     let mut machine = Machine::at(None, environment)?;
     machine.named_checkout = checkout;
     let machine = &machine;

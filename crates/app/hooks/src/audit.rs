@@ -1,7 +1,7 @@
 //! What the hooks write to the audit log.
 
 use crate::{calls, masking};
-use claude_code::Payload;
+use adapter::Payload;
 use judge::Finding;
 use model::Call;
 use store::audit::{AuditLog, AuditRecord, AuditVerdict};

@@ -1,8 +1,8 @@
 //! A tool call in the terms of the approval loop.
 
 use crate::masking;
+use adapter::{Payload, ToolCall};
 use approvals::{HeldCall, Moment};
-use claude_code::{Payload, ToolCall};
 use decide::watchdog;
 use judge::Judgement;
 use model::paths::{self, LastLink};
@@ -21,13 +21,17 @@ pub(crate) fn moment(payload: &Payload) -> Result<Moment> {
 
 /// The same for both runs of a hook that is registered twice.
 pub(crate) fn event(payload: &Payload) -> Option<Fingerprint> {
-    let of_prompt = payload.prompt_id.as_ref().filter(|_| payload.expansion().is_some());
-    payload.tool_use_id.as_ref().or(of_prompt).map(|id| Fingerprint::of([id]))
+    payload.call_id.as_ref().map(|id| Fingerprint::of([id].into_iter().chain(&payload.sent_at)))
+}
+
+/// The same before and after a call.
+pub(crate) fn id(payload: &Payload) -> Option<Fingerprint> {
+    payload.call_id.as_ref().map(|id| Fingerprint::of([id]))
 }
 
 /// Empty if the client gave no id.
 pub(crate) fn event_name(payload: &Payload) -> String {
-    event(payload).map(|event| event.to_string()).unwrap_or_default()
+    id(payload).map(|id| id.to_string()).unwrap_or_default()
 }
 
 pub(crate) fn origin(call: &Call, payload: &Payload, machine: &Machine) -> undo::Origin {

@@ -1,12 +1,50 @@
 //! In the background, at each prompt and after each call that may have written: keeps unsaved work saved.
 
-use crate::{calls, session};
-use claude_code::{Event, Payload, Prompt, Reply};
-use model::{Call, Category, Result};
+use crate::{Hook, caller, calls, session};
+use adapter::{Event, Payload, Prompt, Reply, Role, ToolCall};
+use claude_code::ClaudeCode;
+use model::{Call, Category, FileUse, Intent, Result};
 use policies::{Policies, Situation};
+use std::io::{self, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, Stdio};
 use store::Notices;
 use system::Machine;
 use undo::{Ended, Notice, Origin, Timeline};
+
+pub const CHECKPOINT_FLAG: &str = "--checkpoint";
+
+/// For a client that has no hooks in the background: hands the event to a checkpoint, and doesn't wait for it.
+pub(crate) fn start_after(hook: Hook, payload: &Payload, input: &[u8]) {
+    let is_due = match payload.event {
+        Event::UserPromptSubmit => !payload.is_subagent(),
+        Event::PostToolUse | Event::PostToolUseFailure => payload.tool_call().is_ok_and(|call| may_write(&call)),
+        _ => false,
+    };
+    if is_due && hook.events != crate::CHECKPOINT.events && hook.events.contains(&payload.event) {
+        let arguments = [CHECKPOINT_FLAG, caller::AGENT_FLAG, payload.adapter.client().id];
+        if let Err(problem) = start(&arguments, input) {
+            tracing::warn!(%problem, "there is no new checkpoint");
+        }
+    }
+}
+
+fn start(arguments: &[&str], input: &[u8]) -> io::Result<()> {
+    let program = std::env::current_exe()?.with_file_name(crate::CHECKPOINT.binary);
+    let mut command = Command::new(program);
+    // A client waits for whatever holds the hook's output open, and may end the hook's group.
+    command.args(arguments).process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+    command.spawn()?.stdin.take().map_or(Ok(()), |mut stdin| stdin.write_all(input))
+}
+
+fn may_write(call: &ToolCall) -> bool {
+    call.role() == Role::Shell
+        || match call.intent() {
+            Ok(Intent::Files(files)) => files.iter().any(|file| !matches!(file, FileUse::Read { .. })),
+            Ok(intent) => matches!(intent, Intent::Mcp { .. }),
+            Err(_) => false,
+        }
+}
 
 /// A failure, such as a full disk, would repeat after every call. So it is only logged.
 pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
@@ -34,7 +72,7 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
 fn keep(payload: &Payload, is_away: bool, machine: &Machine) -> Result<Option<Notice>> {
     let policies = Policies::load(machine);
     let timeline = Timeline::of(machine, policies.undo)?;
-    if let Prompt::TaskEnded(task) = payload.prompt() {
+    if let Some(Prompt::TaskEnded { id: task, .. }) = payload.prompt.clone() {
         let origin = Origin::of_call("a background task", payload.session().ok(), task.unwrap_or_default(), machine);
         return timeline.checkpoint_after(&Ended::task(origin));
     }
@@ -50,8 +88,8 @@ fn keep(payload: &Payload, is_away: bool, machine: &Machine) -> Result<Option<No
     if !is_away && judgement.parts.iter().all(|part| part.category == Category::ReadOnly) {
         return Ok(None);
     }
-    let ended = Ended::now(calls::origin(&call, payload, machine), judgement, payload.duration());
-    let ended = if payload.runs_in_background() { ended.in_background() } else { ended };
+    let ended = Ended::now(calls::origin(&call, payload, machine), judgement, payload.duration);
+    let ended = if payload.adapter.runs_in_background(payload) { ended.in_background() } else { ended };
     let notice = timeline.checkpoint_after(&ended);
     if let Err(problem) = timeline.prune_if_due() {
         tracing::warn!(%problem, "old snapshots stay");
@@ -63,6 +101,9 @@ fn keep(payload: &Payload, is_away: bool, machine: &Machine) -> Result<Option<No
 pub(crate) fn pass_on_notices(payload: &Payload, machine: &Machine, reply: &mut Reply) {
     if !payload.is_subagent() {
         let taken = session::update(payload, machine, |notices: &mut Notices| std::mem::take(&mut notices.texts));
-        reply.to_user.extend(taken.unwrap_or_default());
+        let taken = taken.unwrap_or_default();
+        // Only Claude Code hears what a checkpoint says itself.
+        reply.to_agent.extend(taken.iter().filter(|_| !ClaudeCode::sent(payload)).cloned());
+        reply.to_user.extend(taken);
     }
 }

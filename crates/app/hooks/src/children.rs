@@ -1,7 +1,9 @@
 //! Counts a session's running subagents, where the policy limits them.
 
 use crate::{calls, session};
-use claude_code::{Event, Payload, Prompt, SubagentMeta};
+use adapter::TaskNews;
+use adapter::{Event, Payload, Prompt};
+use claude_code::{ClaudeCode, SubagentFiles, SubagentMeta};
 use model::{Intent, Result, Subagent, Timestamp};
 use restraints::{Children, Registry};
 use std::io::BufReader;
@@ -25,19 +27,22 @@ pub(crate) fn caller(intent: &Intent, registry: &Registry, payload: &Payload) ->
 
 /// The client's own `maxTurns` is only in the files that Interlock wrote, and ends when an agent is resumed.
 fn turns_taken(id: &str, payload: &Payload) -> Option<usize> {
-    let transcript = files::open(&payload.subagent_files(id)?.transcript).ok().flatten()?;
-    Some(claude_code::turns_before(BufReader::new(transcript), payload.tool_use_id.as_ref()?))
+    let transcript = files::open(&SubagentFiles::of(payload, id)?.transcript).ok().flatten()?;
+    Some(claude_code::turns_before(BufReader::new(transcript), payload.call_id.as_ref()?))
 }
 
 fn meta(id: &str, payload: &Payload) -> SubagentMeta {
-    payload.subagent_files(id).and_then(|files| records::read(&files.meta).ok()?).unwrap_or_default()
+    SubagentFiles::of(payload, id).and_then(|files| records::read(&files.meta).ok()?).unwrap_or_default()
 }
 
 /// A count that can't be kept stops nobody.
 pub(crate) fn reserve(most: u32, payload: &Payload, machine: &Machine) -> Result<()> {
+    if !ClaudeCode::sent(payload) {
+        return Ok(());
+    }
     let now = system::now();
     let has_ended = |id: &str, since: Timestamp| {
-        let last_sign = payload.subagent_files(id).and_then(|it| files::modified(&it.transcript)).unwrap_or(since);
+        let last_sign = SubagentFiles::of(payload, id).and_then(|it| files::modified(&it.transcript)).unwrap_or(since);
         meta(id, payload).finished || last_sign.distance(now) > LONGEST_SILENCE
     };
     let reserve = |children: &mut Children| {
@@ -48,24 +53,19 @@ pub(crate) fn reserve(most: u32, payload: &Payload, machine: &Machine) -> Result
 
 /// Takes in whatever an event says about who still runs.
 pub(crate) fn note(payload: &Payload, machine: &Machine) {
-    let call = payload.tool_call().ok();
-    if call.is_some_and(|call| !call.starts_or_stops_subagent()) {
+    if !ClaudeCode::sent(payload) || (payload.tool.is_some() && payload.task_news.is_none()) {
         return;
     }
     let id = payload.agent_id.as_deref().unwrap_or_default();
-    let note = |children: &mut Children| match (payload.event, call.and_then(|call| call.stopped_task())) {
-        (Event::SubagentStart, _) => children.start(id, system::now()),
-        (Event::SubagentStop, _) => children.end(id),
-        (Event::Stop, _) => children.keep_running(&payload.running_tasks()),
-        (Event::SessionStart, _) if !payload.follows_compaction() => children.keep_running(&[]),
-        (Event::UserPromptSubmit, _) => match payload.prompt() {
-            Prompt::TaskEnded(task) => task.iter().for_each(|task| children.end(task)),
-            Prompt::Text(_) => children.keep_background(),
-        },
-        (Event::PostToolUse, Some(task)) => children.end(&task),
-        (Event::PostToolUse | Event::PostToolUseFailure, _) => {
-            children.settle(&calls::event_name(payload), payload.launched_agent().as_ref())
-        }
+    let note = |children: &mut Children| match (payload.event, &payload.task_news, &payload.prompt) {
+        (Event::SubagentStart, ..) => children.start(id, system::now()),
+        (Event::SubagentStop, ..) => children.end(id),
+        (Event::SessionStart, ..) if !payload.follows_compaction => children.keep_running(&[]),
+        (_, Some(TaskNews::Running(tasks)), _) => children.keep_running(tasks),
+        (_, Some(TaskNews::Stopped(task)), _) => children.end(task),
+        (_, Some(TaskNews::Launched(agent)), _) => children.settle(&calls::event_name(payload), agent.as_ref()),
+        (.., Some(Prompt::TaskEnded { id: Some(task), .. })) => children.end(task),
+        (.., Some(Prompt::Text(_))) => children.keep_background(),
         _ => {}
     };
     session::update(payload, machine, note)

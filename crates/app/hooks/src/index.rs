@@ -1,14 +1,16 @@
 //! Keeps the session's entry in the index.
 
 use crate::session;
-use claude_code::{Payload, transcript};
+use adapter::Payload;
+use claude_code::{ClaudeCode, transcript};
 use context::index::IndexedSession;
 use model::Result;
 use store::Session;
 use system::{Machine, files};
 
 pub(crate) fn save(payload: &Payload, machine: &Machine) -> Result<()> {
-    let (Some(path), now) = (payload.transcript_path.as_ref(), system::now()) else { return Ok(()) };
+    let Some(path) = payload.transcript_path.as_ref().filter(|_| ClaudeCode::sent(payload)) else { return Ok(()) };
+    let now = system::now();
     let folder = machine.environment.session_project.as_ref().unwrap_or(&machine.folder);
     let known = session::read::<Session>(payload, machine).entry;
     let mut entry =

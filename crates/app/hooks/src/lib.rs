@@ -1,6 +1,7 @@
 //! The hooks. Each gathers facts, asks the policies, and answers in the client's format.
 
 mod audit;
+mod caller;
 mod calls;
 mod checkpoint;
 mod children;
@@ -18,10 +19,11 @@ mod session_start;
 mod stop;
 mod user_prompt;
 
+pub use checkpoint::CHECKPOINT_FLAG;
 pub use masking::MASK_OUTPUT;
 pub use process::{mask_output, run};
 
-use claude_code::{Event, Payload, Reply};
+use adapter::{Event, Payload, Reply};
 use model::Result;
 use system::Machine;
 

@@ -1,7 +1,8 @@
 //! Keeps secrets out of what the model is shown.
 
 use crate::{calls, session};
-use claude_code::{Event, LARGEST_PAYLOAD, Payload, Reply, failed_output};
+use adapter::{Event, LARGEST_PAYLOAD, Payload, Reply, Role};
+use claude_code::{ClaudeCode, failed_output};
 use decide::Outcome;
 use model::{Call, Intent, Result, World};
 use policies::Policies;
@@ -22,7 +23,7 @@ const EXPLANATION: &str = "Interlock has put `[masked:NAME]` in place of a secre
 /// After a call.
 pub(crate) fn mask_result(payload: &Payload, machine: &Machine, reply: &mut Reply) {
     // A dialog's answers are the user's own words.
-    let Some(call) = payload.tool_call().ok().filter(|call| !call.is_question()) else { return };
+    let Some(call) = payload.tool_call().ok().filter(|call| call.role() != Role::Question) else { return };
     let Some(json) = payload.result_json() else { return };
     let command = call.command().unwrap_or_default();
     let mut known = known_secrets::gather(machine);
@@ -34,14 +35,15 @@ pub(crate) fn mask_result(payload: &Payload, machine: &Machine, reply: &mut Repl
         return;
     }
     let before: Masking = session::read(payload, machine);
-    let is_revealed = calls::event(payload).is_some_and(|event| before.revealed.contains(&event));
+    let is_revealed = calls::id(payload).is_some_and(|event| before.revealed.contains(&event));
     let Some(mut result) = payload.result().filter(|_| !is_revealed) else { return };
     let mut texts = result.texts();
     texts.iter().filter(|_| is_listing).for_each(|text| known.add_listing(text));
     let mut uncommitted = before.uncommitted.clone();
     let labels = uncommitted.confirm(&mut known, texts.iter().map(|text| text.as_str()), machine);
-    if payload.event == Event::PostToolUseFailure {
-        warn(&labels, "a call that failed", payload, machine, reply);
+    if !payload.adapter.replaces_result(payload) {
+        let place = if payload.event == Event::PostToolUseFailure { "a call that failed" } else { call.name };
+        warn(&labels, place, payload, machine, reply);
     } else if !labels.is_empty() {
         texts.iter_mut().for_each(|text| **text = known.mask(text));
         reply.result = Some(result);
@@ -91,9 +93,9 @@ fn warn(labels: &BTreeSet<String>, place: &str, payload: &Payload, machine: &Mac
 }
 
 /// A monitor's lines arrive as a prompt.
-pub(crate) fn check_notification(payload: &Payload, machine: &Machine, reply: &mut Reply) {
+pub(crate) fn check_notification(text: &str, payload: &Payload, machine: &Machine, reply: &mut Reply) {
     if Policies::load(machine).secrets.masks {
-        let labels = known_secrets::confirm(&mut known_secrets::gather(machine), &payload.prompt_text(), machine);
+        let labels = known_secrets::confirm(&mut known_secrets::gather(machine), text, machine);
         warn(&labels, "a background task", payload, machine, reply);
     }
 }
@@ -102,7 +104,7 @@ pub(crate) fn check_notification(payload: &Payload, machine: &Machine, reply: &m
 pub(crate) fn note_call(call: &Call, outcome: &Outcome, was_revealing: bool, payload: &Payload, machine: &Machine) {
     let is_revealing = outcome.judgement().objections().any(|(_, finding)| finding.rule.shows_secret());
     // Where this can't be saved, the result is masked.
-    if let Some(event) = calls::event(payload).filter(|_| is_revealing) {
+    if let Some(event) = calls::id(payload).filter(|_| is_revealing) {
         let _ = session::update(payload, machine, |masking: &mut Masking| masking.reveal(&event));
     }
     if is_revealing != was_revealing && matches!(call.intent, Intent::Shell { .. }) {
@@ -111,7 +113,9 @@ pub(crate) fn note_call(call: &Call, outcome: &Outcome, was_revealing: bool, pay
 }
 
 pub(crate) fn start_session(payload: &Payload, policies: &Policies, machine: &Machine) -> Result<()> {
-    if let Some(binaries) = machine.places().binaries.as_ref().filter(|_| policies.secrets.masks) {
+    if let Some(binaries) =
+        machine.places().binaries.as_ref().filter(|_| policies.secrets.masks && ClaudeCode::sent(payload))
+    {
         failed_output::set_trap(&binaries.join(crate::POST_TOOL_USE.binary), MASK_OUTPUT, &machine.project.root)?;
     }
     // After a compaction, the agent no longer knows what a marker is.

@@ -1,6 +1,6 @@
 //! Tells the user what in their policy files doesn't apply.
 
-use claude_code::Payload;
+use adapter::Payload;
 use config::{Note, NoteStatus};
 use model::text::{counted, shorten};
 use model::{Fingerprint, Result};

@@ -3,8 +3,8 @@
 
 use crate::process::job;
 use crate::{audit, calls, checkpoint, children, masking, pressure, read_cache, session};
+use adapter::{DialogAnswers, Event, Payload, Reply, Role};
 use approvals::{DialogResult, IdPrefix, Request, RequestStatus, messages};
-use claude_code::{DialogAnswers, Event, Payload, Reply};
 use memory::MuninnCall;
 use model::{Intent, Result};
 use policies::Policies;
@@ -15,12 +15,14 @@ use system::Machine;
 pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     let mut reply = Reply::default();
     masking::mask_result(payload, machine, &mut reply);
-    if payload.event == Event::PostToolUseFailure {
+    if payload.event == Event::PostToolUseFailure || payload.failed_by_itself {
         job(&mut reply, |reply| renew(payload, machine, reply));
     } else if let Some(answers) = payload.answers() {
         job(&mut reply, |reply| decide(payload, &answers, machine, reply));
-    } else if let Some(call) =
-        payload.tool_call().ok().filter(|call| call.is_file_read() && Policies::load(machine).context.caches_reads)
+    } else if let Some(call) = payload
+        .tool_call()
+        .ok()
+        .filter(|call| call.role() == Role::FileRead && Policies::load(machine).context.caches_reads)
     {
         job(&mut reply, |_| read_cache::note(&call, payload, machine));
     }
@@ -32,8 +34,7 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
 }
 
 fn decide(payload: &Payload, answers: &DialogAnswers, machine: &Machine, reply: &mut Reply) -> Result<()> {
-    let ids: Vec<IdPrefix> =
-        answers.questions.iter().flat_map(|question| question.texts()).flat_map(IdPrefix::mentioned_in).collect();
+    let ids: Vec<IdPrefix> = answers.texts().flat_map(IdPrefix::mentioned_in).collect();
     let Some(requests) = used_requests(machine).filter(|_| !ids.is_empty()) else { return Ok(()) };
     let moment = calls::moment(payload)?;
     let is_named = |request: &Request| ids.iter().any(|id| id.matches(request));
@@ -68,13 +69,14 @@ fn decide(payload: &Payload, answers: &DialogAnswers, machine: &Machine, reply: 
             DialogResult::Rejected => (AuditVerdict::Reject, "dialog"),
             DialogResult::Undecided | DialogResult::TooLate => continue,
         };
+        reply.request = (deed == AuditVerdict::Approve).then(|| request.id());
         audit::note(AuditRecord::decision(deed, via, &request), payload, machine);
     }
     Ok(())
 }
 
 fn renew(payload: &Payload, machine: &Machine, reply: &mut Reply) -> Result<()> {
-    let Some(requests) = used_requests(machine).filter(|_| payload.failed_by_itself()) else { return Ok(()) };
+    let Some(requests) = used_requests(machine).filter(|_| payload.failed_by_itself) else { return Ok(()) };
     let call = payload.tool_call()?;
     let key = calls::key(&call, &call.intent()?, machine)?;
     if requests.read(Selection::Key(&key))?.is_empty() {

@@ -2,7 +2,7 @@
 
 use crate::process::job;
 use crate::read_cache;
-use claude_code::{Payload, Reply};
+use adapter::{Payload, Reply};
 use policies::{Gates, Policies};
 use store::{Anchor, Requests};
 use system::Machine;

@@ -1,6 +1,7 @@
 //! Measures the context, and speaks once for each band.
 
-use claude_code::{Event, Payload, Reply, transcript};
+use adapter::{Event, Payload, Reply};
+use claude_code::{ClaudeCode, transcript};
 use context::{Band, Pressure};
 use model::Result;
 use policies::Policies;
@@ -11,15 +12,16 @@ use system::{Machine, files};
 const LONGEST_RESCAN: u64 = 128 << 10;
 
 pub(crate) fn measure(payload: &Payload, machine: &Machine, reply: &mut Reply) {
-    if payload.is_subagent() || payload.is_continued_by_hook() {
+    if payload.is_subagent() || payload.is_continued_by_hook {
         return;
     }
-    match news(payload, machine) {
+    let news = if ClaudeCode::sent(payload) { news(payload, machine) } else { reported_news(payload, machine) };
+    match news {
         Ok(Some(pressure)) => {
-            reply.to_user.push(pressure.notice_for_user());
+            reply.to_user.push(pressure.notice_for_user(machine.client()));
             // Speaking at Stop restarts the turn, which would replace a `-p` run's answer.
             let would_replace_answer = payload.event == Event::Stop && machine.environment.is_unattended;
-            reply.to_agent.extend(pressure.advice_for_agent().filter(|_| !would_replace_answer));
+            reply.to_agent.extend(pressure.advice_for_agent(machine.client()).filter(|_| !would_replace_answer));
         }
         Ok(None) => {}
         // After every tool call, the same complaint would drown the session.
@@ -46,7 +48,7 @@ fn news(payload: &Payload, machine: &Machine) -> Result<Option<Pressure>> {
     Sessions::of(&machine.environment)?.update(&id, |session| {
         let memory = &mut session.pressure;
         // Kept for `context status`, which has no payload.
-        memory.window = payload.window().or(memory.window);
+        memory.window = payload.window.or(memory.window);
         if memory.announced > Band::Calm && transcript::compacted_since(&mut file, memory.checked_to).unwrap_or(false) {
             memory.rearm();
         }
@@ -56,5 +58,23 @@ fn news(payload: &Payload, machine: &Machine) -> Result<Option<Pressure>> {
             memory.checked_to = length;
         }
         is_news.then_some(pressure)
+    })
+}
+
+/// The same for a client that only says how full the context is. A fall shows that it has compacted.
+fn reported_news(payload: &Payload, machine: &Machine) -> Result<Option<Pressure>> {
+    // At the end of a turn, nothing more reaches the agent.
+    let usage = (payload.event != Event::Stop).then(|| payload.adapter.usage(payload, &machine.environment));
+    let Some(usage) = usage.flatten() else { return Ok(None) };
+    let Some(budget) = Policies::load(machine).context.budget.or(usage.limit) else { return Ok(None) };
+    let (pressure, id) = (Pressure { tokens: usage.used, budget, has_outgrown: false }, payload.session()?);
+    if QuietMarker::of(&id, &machine.environment).is_set() {
+        return Ok(None);
+    }
+    Sessions::of(&machine.environment)?.update(&id, |session| {
+        if pressure.band() == Band::Calm {
+            session.pressure.rearm();
+        }
+        session.pressure.is_news(pressure).then_some(pressure)
     })
 }

@@ -1,7 +1,8 @@
 //! A hook as a process: its input, its output, and what it does when something goes wrong.
 
-use crate::Hook;
-use claude_code::{CLIENT, Decision, Event, LARGEST_PAYLOAD, Payload, Reply};
+use crate::{Hook, caller, checkpoint};
+use adapter::{Adapter, Decision, Event, LARGEST_PAYLOAD, Payload, Reply};
+use claude_code::{CLIENT, ClaudeCode};
 use decide::watchdog::panicked;
 use model::{Problem, Result};
 use std::io::{self, Read, Write};
@@ -14,17 +15,31 @@ use system::{Environment, Machine};
 const USUAL_PAYLOAD: usize = 8 << 10;
 
 pub fn run(hook: Hook) -> ExitCode {
-    let environment = Environment::read(&CLIENT);
-    environment.start_logging();
+    Environment::start_logging();
     // The cause goes into the reply instead.
     panic::set_hook(Box::new(|panic| tracing::error!(%panic)));
+    let mut input = Vec::with_capacity(USUAL_PAYLOAD);
+    let read = io::stdin().take(LARGEST_PAYLOAD + 1).read_to_end(&mut input);
+    let named = caller::named();
+    let adapter = named.as_ref().ok().copied().flatten().unwrap_or_else(|| caller::recognised(&input));
 
     // Stands if the input can't be read.
     let mut event = hook.events.first().copied().unwrap_or(Event::PreToolUse);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| respond(hook, environment, &mut event)));
-    let reply =
-        outcome.unwrap_or_else(|panic| Err(panicked(&*panic))).unwrap_or_else(|problem| failure(hook, &problem));
-    let output = reply.render(event);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+        read.map_err(|error| Problem::new(format!("the hook's input can't be read: {error}")))?;
+        let is_named = named?.is_some();
+        let payload = adapter.read(&input)?;
+        event = payload.event;
+        let reply = respond(hook, &payload, is_named)?;
+        if is_named {
+            checkpoint::start_after(hook, &payload, &input);
+        }
+        Ok(reply)
+    }));
+    let outcome = outcome.unwrap_or_else(|panic| Err(panicked(&*panic)));
+    let reply = outcome.unwrap_or_else(|problem| failure(hook, adapter, &problem));
+    let output =
+        if event == Event::InterlockDoctor { ClaudeCode.write(reply, event) } else { adapter.write(reply, event) };
     // If the client has gone, there is nobody left to tell.
     let _ = io::stdout().write_all(output.stdout.as_bytes());
     let _ = io::stderr().write_all(output.stderr.as_bytes());
@@ -38,30 +53,30 @@ pub fn mask_output() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-fn respond(hook: Hook, environment: Environment, event: &mut Event) -> Result<Reply> {
-    let mut input = Vec::with_capacity(USUAL_PAYLOAD);
-    let read = io::stdin().take(LARGEST_PAYLOAD + 1).read_to_end(&mut input);
-    read.map_err(|error| Problem::new(format!("the hook's input can't be read: {error}")))?;
-    let payload = Payload::parse(&input)?;
-    *event = payload.event;
-    assert!(!environment.injects_panic, "INTERLOCK_TEST_PANIC is set");
-    match payload.event {
-        event if hook.events.contains(&event) => {
-            (hook.respond)(&payload, &Machine::at(payload.cwd.as_deref(), environment)?)
-        }
-        Event::InterlockDoctor => {
-            Ok(Reply { to_user: vec![format!("{} {}", hook.binary, env!("CARGO_PKG_VERSION"))], ..Reply::default() })
-        }
-        _ => Ok(Reply::default()),
+fn respond(hook: Hook, payload: &Payload, is_named: bool) -> Result<Reply> {
+    if payload.event == Event::InterlockDoctor {
+        return Ok(Reply {
+            to_user: vec![format!("{} {}", hook.binary, env!("CARGO_PKG_VERSION"))],
+            ..Reply::default()
+        });
     }
+    let mut environment = Environment::read(payload.adapter.client());
+    assert!(!environment.injects_panic, "INTERLOCK_TEST_PANIC is set");
+    environment.session_project = environment.session_project.or_else(|| payload.project.clone());
+    environment.is_unattended |= payload.is_unattended;
+    let is_answered_elsewhere = !is_named && others::has_own_registration(&environment);
+    if is_answered_elsewhere || !hook.events.contains(&payload.event) {
+        return Ok(Reply::default());
+    }
+    (hook.respond)(payload, &Machine::at(payload.cwd.as_deref(), environment)?)
 }
 
-/// The client fails open, so the one hook that guards must fail closed. The others never block on their own errors.
-fn failure(hook: Hook, problem: &Problem) -> Reply {
+/// Most clients fail open, so the one hook that guards must fail closed. The others never block on their own errors.
+fn failure(hook: Hook, adapter: &dyn Adapter, problem: &Problem) -> Reply {
     if !hook.events.contains(&Event::PreToolUse) {
         return Reply { to_user: vec![complaint(problem)], ..Reply::default() };
     }
-    if let Ok(machine) = Machine::at(None, Environment::read(&CLIENT)) {
+    if let Ok(machine) = Machine::at(None, Environment::read(adapter.client())) {
         // The cause may quote the input.
         let (rule, command) = (Some(policies::HOOK_FAILURE.id.into()), problem.message.split(": ").take(1).collect());
         AuditLog::note(AuditRecord { verdict: AuditVerdict::Deny, rule, command, ..AuditRecord::default() }, &machine);

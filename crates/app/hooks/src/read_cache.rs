@@ -1,7 +1,8 @@
 //! Answers a second Read of an unchanged file with "unchanged". A read counts only once it has succeeded.
 
 use crate::{calls, session};
-use claude_code::{Payload, ToolCall, transcript};
+use adapter::{Payload, Role, ToolCall};
+use claude_code::{ClaudeCode, transcript};
 use context::read_cache::{Read, ReadCache};
 use model::{Fingerprint, Result};
 use system::{Machine, files};
@@ -29,9 +30,9 @@ pub(crate) fn forget(payload: &Payload, machine: &Machine) -> Result<()> {
     session::update(payload, machine, |cache: &mut ReadCache| *cache = ReadCache::default())
 }
 
-/// None for another tool, and for a file that is large or isn't text.
+/// None for another tool, and for a file that is large or isn't text. Also on other clients, whose compactions aren't seen.
 fn describe(call: &ToolCall, payload: &Payload, machine: &Machine) -> Option<Read> {
-    let intent = call.intent().ok().filter(|_| call.is_file_read())?;
+    let intent = call.intent().ok().filter(|_| call.role() == Role::FileRead && ClaudeCode::sent(payload))?;
     let path = intent.file()?.path();
     let contents = Fingerprint::of([files::read_exact(&machine.folder.join(path)).ok()??]).to_string();
     let key = Fingerprint::of([payload.agent_id.clone().unwrap_or_default(), call.input_text().ok()?]).to_string();

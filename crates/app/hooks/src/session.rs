@@ -1,6 +1,6 @@
 //! The records of the session that a payload is from.
 
-use claude_code::Payload;
+use adapter::Payload;
 use model::Result;
 use store::{BySession, Record};
 use system::Machine;

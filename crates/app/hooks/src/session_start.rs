@@ -3,8 +3,8 @@
 
 use crate::process::job;
 use crate::{children, masking, policy_notices, read_cache, session};
+use adapter::{Event, Payload, Reply};
 use approvals::messages;
-use claude_code::{Event, Payload, Reply};
 use model::Result;
 use policies::{Gates, Policies};
 use store::{Anchor, Requests, Restraints, Session};
@@ -26,7 +26,7 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     if payload.event == Event::SubagentStart {
         return reply;
     }
-    if payload.follows_compaction() {
+    if payload.follows_compaction {
         job(&mut reply, |reply| recover(payload, machine, reply));
     }
     job(&mut reply, |_| masking::start_session(payload, &policies, machine));
@@ -38,7 +38,7 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     });
     let mistakes = policy_notices::new_mistakes(payload, &policies, machine);
     reply.to_user.extend(mistakes.unwrap_or_else(|_| policy_notices::mistakes(&policies)));
-    reply.to_user.extend(policy_notices::untrusted(&policies).filter(|_| !payload.follows_compaction()));
+    reply.to_user.extend(policy_notices::untrusted(&policies).filter(|_| !payload.follows_compaction));
     reply
 }
 
@@ -60,7 +60,7 @@ fn list_requests(payload: &Payload, machine: &Machine, reply: &mut Reply) -> Res
     if !pending.is_empty() {
         let room = ROOM.saturating_sub(reply.to_agent.iter().map(|text| text.chars().count()).sum());
         reply.to_agent.push(messages::summary(&pending, &payload.session()?, room, now, machine.client()));
-        reply.to_user.extend((!payload.follows_compaction()).then(|| messages::waiting(&pending, now)));
+        reply.to_user.extend((!payload.follows_compaction).then(|| messages::waiting(&pending, now, machine.client())));
     }
     if is_pruning_due && let Err(problem) = requests.prune(now) {
         tracing::warn!(%problem, "old requests stay");

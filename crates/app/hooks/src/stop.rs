@@ -3,8 +3,8 @@
 
 use crate::process::job;
 use crate::{checkpoint, children, index, pressure};
+use adapter::{Event, Payload, Reply};
 use approvals::{Headline, Request, RequestStatus, messages};
-use claude_code::{Event, Payload, Reply};
 use model::Result;
 use policies::{Gates, Policies};
 use store::{Requests, Selection};
@@ -43,7 +43,7 @@ fn tell_of_unasked(payload: &Payload, machine: &Machine, reply: &mut Reply) -> R
             request.user_knows = true;
             unasked.push(Headline::of(request));
         }
-        Ok((!unasked.is_empty()).then(|| messages::waiting(&unasked, now)))
+        Ok((!unasked.is_empty()).then(|| messages::waiting(&unasked, now, machine.client())))
     })?;
     reply.to_user.extend(notice);
     Ok(())

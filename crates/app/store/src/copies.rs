@@ -30,7 +30,7 @@ pub(crate) fn remove(request: &Request, client: &Client) {
 }
 
 fn write(request: &Request, client: &Client) -> Result<()> {
-    if !request.call.project.is_dir() {
+    if !client.has_skills || !request.call.project.is_dir() {
         return Ok(());
     }
     // A command may hold a secret that no pattern knows.

@@ -67,6 +67,10 @@ pub enum FileUse {
         path: String,
         text: NewText,
     },
+    /// A file, or a folder with all that is in it.
+    Delete {
+        path: String,
+    },
 }
 
 /// What a write leaves in its file.
@@ -113,9 +117,16 @@ impl Intent {
 }
 
 impl FileUse {
+    /// The same use of another file.
+    pub fn at(mut self, other: String) -> Self {
+        let (Self::Read { path } | Self::Write { path, .. } | Self::Delete { path }) = &mut self;
+        *path = other;
+        self
+    }
+
     pub fn path(&self) -> &str {
         match self {
-            Self::Read { path } | Self::Write { path, .. } => path,
+            Self::Read { path } | Self::Write { path, .. } | Self::Delete { path } => path,
         }
     }
 }

@@ -10,14 +10,17 @@ pub struct Client {
     pub name: &'static str,
     /// The tool with which the agent runs a shell command.
     pub shell_tool: &'static str,
-    /// The tool with which the agent asks the user a question.
-    pub dialog_tool: &'static str,
+    /// The tool with which the agent asks the user a question, if it can count on one.
+    pub dialog_tool: Option<&'static str>,
+    /// Whether a hook can have it put a yes/no prompt to the user, and it refuses the call when nobody is there.
+    pub has_prompt: bool,
+    /// Whether Interlock's skills work in it, and typing one proves a person.
+    pub has_skills: bool,
     pub variables: ClientVariables,
     pub folders: ClientFolders,
     /// The files in the user's own folder that can switch the hooks off, or approve in the user's name.
     pub switch_files: &'static [&'static str],
-    /// Whether it runs commands in zsh wherever there is one, unless it is asked for bash.
-    pub prefers_zsh: bool,
+    pub shell: ShellChoice,
     /// The words that carry a session on, with `{session}` and `{prompt}` to fill in. Empty if it has no such command.
     pub resume: &'static [&'static str],
 }
@@ -34,7 +37,17 @@ impl Client {
     }
 }
 
-/// The names of a client's environment variables.
+/// Which shell a client runs commands in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ShellChoice {
+    Bash,
+    /// The user's, if that is bash or zsh.
+    UsersOrBash,
+    /// The same, but otherwise zsh wherever there is one.
+    UsersOrZsh,
+}
+
+/// The names of a client's environment variables. An empty name is of one that it lacks.
 #[derive(Debug)]
 pub struct ClientVariables {
     /// Set in every process that the agent starts.
@@ -52,6 +65,11 @@ pub struct ClientVariables {
     pub shell: &'static str,
 }
 
+impl ClientVariables {
+    pub const NONE: Self =
+        Self { inside_agent: "", session: "", attended: "", project: "", config: "", plugin: "", shell: "" };
+}
+
 /// Where a client keeps things, from a project's root.
 #[derive(Debug)]
 pub struct ClientFolders {
@@ -61,7 +79,7 @@ pub struct ClientFolders {
     pub agents: &'static str,
     /// Holds the worktrees that it makes.
     pub worktrees: &'static str,
-    /// Holds a readable copy of each open request.
+    /// Holds a readable copy of each open request, if it has skills to read them.
     pub request_copies: &'static str,
     /// Marks the folder that holds it as a plugin.
     pub plugin_marker: &'static str,

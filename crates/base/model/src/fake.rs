@@ -1,6 +1,6 @@
 //! A [`World`] in memory, for testing policies as tables.
 
-use crate::{Client, ClientFolders, ClientVariables, Entry, Places, World};
+use crate::{Client, ClientFolders, ClientVariables, Entry, Places, ShellChoice, World};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,9 @@ pub const FAKE_CLIENT: Client = Client {
     id: "agent",
     name: "Agent",
     shell_tool: "Shell",
-    dialog_tool: "Ask",
+    dialog_tool: Some("Ask"),
+    has_prompt: true,
+    has_skills: true,
     variables: ClientVariables {
         inside_agent: "AGENT",
         session: "AGENT_SESSION",
@@ -30,7 +32,7 @@ pub const FAKE_CLIENT: Client = Client {
         generated: &[".agent/worktrees"],
     },
     switch_files: &["settings.json"],
-    prefers_zsh: false,
+    shell: ShellChoice::UsersOrBash,
     resume: &["agent", "resume", "{session}", "{prompt}"],
 };
 

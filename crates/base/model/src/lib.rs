@@ -20,7 +20,7 @@ mod world;
 
 pub use call::{Call, FileUse, Intent, NewText, Replacement, Subagent};
 pub use checkup::{Checkup, Diagnosis, Health};
-pub use client::{Client, ClientFolders, ClientVariables};
+pub use client::{Client, ClientFolders, ClientVariables, ShellChoice};
 pub use dialog::{Choice, Dialog};
 pub use effects::{Access, Action, Target, Writing};
 pub use fingerprint::Fingerprint;

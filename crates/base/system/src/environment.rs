@@ -1,4 +1,4 @@
-use model::{Client, Problem, Result, SessionId};
+use model::{Client, Problem, Result, SessionId, ShellChoice};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use tracing::level_filters::LevelFilter;
@@ -41,7 +41,6 @@ pub struct Environment {
     pub herdr_workspace: Option<String>,
     /// Makes a debug build panic, to prove what a hook does then.
     pub injects_panic: bool,
-    log_level: Option<String>,
 }
 
 #[expect(clippy::disallowed_methods, reason = "this is the one place that reads the environment")]
@@ -92,8 +91,15 @@ impl Environment {
             is_inside_herdr: text("HERDR_ENV").as_deref() == Some("1"),
             herdr_workspace: text("HERDR_WORKSPACE_ID"),
             injects_panic: cfg!(debug_assertions) && variable("INTERLOCK_TEST_PANIC").is_some(),
-            log_level: text("INTERLOCK_LOG"),
             home,
+        }
+    }
+
+    /// For the CLI, which any agent's shell may run.
+    pub fn heed_shell_of(&mut self, other: &Client) {
+        if variable(other.variables.inside_agent).is_some() {
+            self.is_inside_agent = true;
+            self.session = self.session.take().or_else(|| text(other.variables.session));
         }
     }
 
@@ -129,13 +135,16 @@ impl Environment {
 
     /// The shell that the client runs commands in.
     pub fn shell(&self) -> &str {
+        if self.client.shell == ShellChoice::Bash {
+            return "bash";
+        }
         let is_usable = |shell: &&String| shell.contains("bash") || shell.contains("zsh");
         if let Some(shell) = self.shells.iter().flatten().find(is_usable) {
             return shell;
         }
         let has_zsh =
             || self.search_path.iter().any(|folder| folder.join("zsh").exists()) || Path::new("/bin/zsh").exists();
-        if self.client.prefers_zsh && has_zsh() { "zsh" } else { "bash" }
+        if self.client.shell == ShellChoice::UsersOrZsh && has_zsh() { "zsh" } else { "bash" }
     }
 
     /// The session whose agent started this process, if one did.
@@ -144,8 +153,8 @@ impl Environment {
     }
 
     /// Sends diagnostics to stderr if `INTERLOCK_LOG` is set. Otherwise nothing is set up, which saves time.
-    pub fn start_logging(&self) {
-        if let Some(level) = &self.log_level {
+    pub fn start_logging() {
+        if let Some(level) = text("INTERLOCK_LOG") {
             let level = level.parse().ok().filter(|_| level != "1").unwrap_or(LevelFilter::DEBUG);
             tracing_subscriber::fmt().with_max_level(level).with_writer(std::io::stderr).init();
         }

@@ -1,12 +1,16 @@
 //! Claude Code's names, for the crates that know no client.
 
-use model::{Client, ClientFolders, ClientVariables};
+use model::{Client, ClientFolders, ClientVariables, ShellChoice};
+
+pub const DIALOG_TOOL: &str = "AskUserQuestion";
 
 pub const CLIENT: Client = Client {
     id: "claude",
     name: "Claude Code",
     shell_tool: "Bash",
-    dialog_tool: "AskUserQuestion",
+    dialog_tool: Some(DIALOG_TOOL),
+    has_prompt: true,
+    has_skills: true,
     variables: ClientVariables {
         inside_agent: "CLAUDECODE",
         session: "CLAUDE_CODE_SESSION_ID",
@@ -26,7 +30,7 @@ pub const CLIENT: Client = Client {
         generated: &[".claude/cache", ".claude/worktrees", LOCAL_SETTINGS],
     },
     switch_files: &["settings.json", "skills/approve", "plugins/installed_plugins.json"],
-    prefers_zsh: true,
+    shell: ShellChoice::UsersOrZsh,
     resume: &[crate::launch::PROGRAM, "--resume", "{session}", "{prompt}"],
 };
 

@@ -1,31 +1,8 @@
 //! Skills, as the client reports their use and reads their files.
 
+use adapter::SkillSource;
 use std::path::PathBuf;
 use system::{Machine, files};
-
-/// A skill that is expanding.
-#[derive(Clone, Copy, Debug)]
-pub struct Expansion<'a> {
-    /// A plugin's is `plugin:name`.
-    pub name: &'a str,
-    pub arguments: &'a str,
-    pub source: SkillSource,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum SkillSource {
-    Project,
-    User,
-    Plugin,
-    Other,
-}
-
-impl Expansion<'_> {
-    /// The name without Interlock's own as a plugin; None for another plugin's skill.
-    pub fn own_name(&self) -> Option<&str> {
-        if self.source == SkillSource::Plugin { self.name.strip_prefix("interlock:") } else { Some(self.name) }
-    }
-}
 
 /// The text of every file that could be the skill in effect; an empty one if it can't be read.
 pub fn skill_texts(name: &str, source: SkillSource, machine: &Machine) -> Vec<String> {

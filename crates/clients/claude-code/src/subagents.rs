@@ -1,11 +1,12 @@
 //! What the client keeps about a subagent, beside the session's transcript.
 
 use crate::transcript::{ContentBlock, TranscriptRow};
+use adapter::Payload;
 use model::SessionId;
 use serde::Deserialize;
 use std::collections::HashSet;
 use std::io::BufRead;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 pub struct SubagentFiles {
     pub transcript: PathBuf,
@@ -21,7 +22,8 @@ pub struct SubagentMeta {
 }
 
 impl SubagentFiles {
-    pub(crate) fn of(session_transcript: &Path, agent_id: &str) -> Option<Self> {
+    pub fn of(payload: &Payload, agent_id: &str) -> Option<Self> {
+        let session_transcript = payload.transcript_path.as_ref()?;
         // An agent's id has the form of a session's.
         let name = format!("agent-{}", SessionId::try_from(agent_id.to_owned()).ok()?);
         let path = session_transcript.with_extension("").join("subagents").join(name);

@@ -1,18 +1,12 @@
-use crate::Questionnaire;
-use model::{FileUse, Intent, NewText, Problem, Replacement, Result};
+//! What the client's tools set out to do.
+
+use crate::{ClaudeCode, DIALOG_TOOL};
+use adapter::{Role, ToolCall};
+use model::{FileUse, Intent, NewText, Replacement, Result};
 use serde::Deserialize;
-use serde::de::DeserializeOwned;
 use serde_json::Value;
 use serde_json::value::RawValue;
-
-/// A value takes some 40 times more room in memory than `0,` does in JSON.
-const MOST_VALUES: usize = 500_000;
-
-#[derive(Clone, Copy, Debug)]
-pub struct ToolCall<'a> {
-    pub name: &'a str,
-    input: &'a RawValue,
-}
+use std::path::Path;
 
 /// The fields of the built-in tools that matter. The rest, such as a file's contents, is skipped.
 #[derive(Deserialize)]
@@ -24,8 +18,6 @@ struct Fields {
     glob: Option<String>,
     output_mode: Option<String>,
     prompt: Option<String>,
-    #[serde(rename = "dangerouslyDisableSandbox")]
-    disables_sandbox: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -39,144 +31,74 @@ struct FileEdit {
     edits: Vec<FileEdit>,
 }
 
-impl<'a> ToolCall<'a> {
-    pub fn new(name: &'a str, input: &'a RawValue) -> Self {
-        Self { name, input }
-    }
+/// A call that a transcript records.
+pub(crate) fn recorded<'a>(name: &'a str, input: &'a RawValue) -> ToolCall<'a> {
+    ToolCall { adapter: &ClaudeCode, name, input, folder: Path::new(".") }
+}
 
-    pub fn intent(&self) -> Result<Intent> {
-        let fields = || self.parse::<Fields>();
-        let required = |value: Option<String>, field: &str| {
-            value.ok_or_else(|| Problem::new(format!("the input of {} has no `{field}`", self.name)))
-        };
-        Ok(match self.name {
-            "Bash" => Intent::Shell { command: required(fields()?.command, "command")? },
-            // Without a command it watches a socket.
-            "Monitor" => fields()?.command.map_or(Intent::Other, |command| Intent::Shell { command }),
-            "PowerShell" => Intent::PowerShell { command: required(fields()?.command, "command")? },
-            "Read" => Intent::Files(vec![FileUse::Read { path: required(fields()?.file_path, "file_path")? }]),
-            "Grep" => search_intent(fields()?),
-            "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => {
-                let path = required(fields()?.file_path, "file_path")?;
-                Intent::Files(vec![FileUse::Write { text: self.new_text(), path }])
-            }
-            _ if self.is_question() => Intent::Question,
-            "SubagentHandback" | "StructuredOutput" => Intent::Report,
-            "Agent" => {
-                Intent::StartAgent { kind: self.text_of("Agent", "subagent_type").unwrap_or("general-purpose".into()) }
-            }
-            "Skill" => match self.text_of("Skill", "skill") {
-                // Without Interlock's own name as a plugin.
-                Some(name) => {
-                    Intent::Skill { name: name.trim_start_matches('/').trim_start_matches("interlock:").into() }
-                }
-                None => Intent::Other,
-            },
-            "CronCreate" | "ScheduleWakeup" => {
-                fields()?.prompt.map_or(Intent::Other, |prompt| Intent::Schedule { prompt })
-            }
-            "ExitWorktree" => {
-                // Without the flag, the client itself refuses to lose anything.
-                let input: Value = self.parse()?;
-                let is_on = |flag: &Value| flag == true || flag == "true";
-                let discards = input.get("discard_changes").is_some_and(is_on);
-                let keeps = input.get("action").is_some_and(|action| action == "keep");
-                if discards && !keeps { Intent::DiscardWorktree } else { Intent::Other }
-            }
-            name if name.starts_with("mcp__") => {
-                let mut arguments = Vec::new();
-                collect_texts("", &self.parse()?, &mut arguments);
-                Intent::Mcp { arguments }
-            }
-            _ => Intent::Other,
-        })
-    }
-
-    fn new_text(&self) -> NewText {
-        let edit: FileEdit = self.parse().unwrap_or_default();
-        if self.name == "Write" {
-            return NewText::Whole(edit.content);
-        }
-        let replacement = |edit: &FileEdit| {
-            Some(Replacement {
-                old: edit.old_string.clone().unwrap_or_default(),
-                new: edit.new_string.clone()?,
-                is_everywhere: edit.replace_all,
-            })
-        };
-        NewText::Edited([&edit].into_iter().chain(&edit.edits).filter_map(replacement).collect())
-    }
-
-    /// What it gives to a shell.
-    pub fn command(&self) -> Option<String> {
-        matches!(self.name, "Bash" | "PowerShell").then(|| self.parse::<Fields>().ok()?.command)?
-    }
-
-    /// The background task that it ends.
-    pub fn stopped_task(&self) -> Option<String> {
-        self.text_of("TaskStop", "task_id")
-    }
-
-    fn text_of(&self, tool: &str, field: &str) -> Option<String> {
-        if self.name != tool {
-            return None;
-        }
-        let input: Value = self.parse().ok()?;
-        input.get(field)?.as_str().map(Into::into)
-    }
-
-    pub fn disables_sandbox(&self) -> bool {
-        self.parse::<Fields>().is_ok_and(|fields| fields.disables_sandbox == Some(true))
-    }
-
-    /// The whole input as JSON, with its keys sorted, so that equal inputs give equal text.
-    pub fn input_text(&self) -> Result<String> {
-        let mut input: Value = self.parse()?;
-        input.sort_all_objects();
-        Ok(format!("{input:#}"))
-    }
-
-    /// The whole input, with another command in it.
-    pub fn with_command(&self, command: String) -> Result<Value> {
-        let mut input: serde_json::Map<String, Value> = self.parse()?;
-        input.insert("command".into(), command.into());
-        Ok(input.into())
-    }
-
-    /// Whether its result is a file's text, unlike that of a search.
-    pub fn is_file_read(&self) -> bool {
-        self.name == "Read"
-    }
-
-    pub fn starts_or_stops_subagent(&self) -> bool {
-        matches!(self.name, "Agent" | "TaskStop")
-    }
-
-    pub fn is_question(&self) -> bool {
-        self.name == "AskUserQuestion"
-    }
-
-    pub fn questionnaire(&self) -> Result<Questionnaire> {
-        self.parse()
-    }
-
-    pub(crate) fn parse<T: DeserializeOwned>(&self) -> Result<T> {
-        if has_too_many_values(self.input.get()) {
-            return Err(Problem::new(format!("the input of {} has more than {MOST_VALUES} values", self.name)));
-        }
-        serde_json::from_str(self.input.get())
-            .map_err(|error| Problem::new(format!("the input of {} can't be read: {error}", self.name)))
+pub(crate) fn role(tool: &str) -> Role {
+    match tool {
+        "Bash" | "PowerShell" => Role::Shell,
+        "Read" => Role::FileRead,
+        DIALOG_TOOL => Role::Question,
+        _ => Role::Other,
     }
 }
 
-fn has_too_many_values(json: &str) -> bool {
-    let (mut is_in_text, mut is_escaped) = (false, false);
-    let separates = |byte: &u8| {
-        is_in_text ^= *byte == b'"' && !is_escaped;
-        is_escaped = *byte == b'\\' && !is_escaped;
-        !is_in_text && b",[{".contains(byte)
+pub(crate) fn intent(call: &ToolCall) -> Result<Intent> {
+    let fields = || call.parse::<Fields>();
+    let required = |value: Option<String>, field: &str| value.ok_or_else(|| call.lacks(field));
+    Ok(match call.name {
+        "Bash" => Intent::Shell { command: required(fields()?.command, "command")? },
+        // Without a command it watches a socket.
+        "Monitor" => fields()?.command.map_or(Intent::Other, |command| Intent::Shell { command }),
+        "PowerShell" => Intent::PowerShell { command: required(fields()?.command, "command")? },
+        "Read" => Intent::Files(vec![FileUse::Read { path: required(fields()?.file_path, "file_path")? }]),
+        "Grep" => search_intent(fields()?),
+        "Write" | "Edit" | "MultiEdit" | "NotebookEdit" => {
+            let path = required(fields()?.file_path, "file_path")?;
+            Intent::Files(vec![FileUse::Write { text: new_text(call), path }])
+        }
+        DIALOG_TOOL => Intent::Question,
+        "SubagentHandback" | "StructuredOutput" => Intent::Report,
+        "Agent" => Intent::StartAgent { kind: text_of(call, "subagent_type").unwrap_or("general-purpose".into()) },
+        "Skill" => match text_of(call, "skill") {
+            // Without Interlock's own name as a plugin.
+            Some(name) => Intent::Skill { name: name.trim_start_matches('/').trim_start_matches("interlock:").into() },
+            None => Intent::Other,
+        },
+        "CronCreate" | "ScheduleWakeup" => fields()?.prompt.map_or(Intent::Other, |prompt| Intent::Schedule { prompt }),
+        "ExitWorktree" => {
+            // Without the flag, the client itself refuses to lose anything.
+            let input: Value = call.parse()?;
+            let is_on = |flag: &Value| flag == true || flag == "true";
+            let discards = input.get("discard_changes").is_some_and(is_on);
+            let keeps = input.get("action").is_some_and(|action| action == "keep");
+            if discards && !keeps { Intent::DiscardWorktree } else { Intent::Other }
+        }
+        name if name.starts_with("mcp__") => call.mcp_intent()?,
+        _ => Intent::Other,
+    })
+}
+
+fn new_text(call: &ToolCall) -> NewText {
+    let edit: FileEdit = call.parse().unwrap_or_default();
+    if call.name == "Write" {
+        return NewText::Whole(edit.content);
+    }
+    let replacement = |edit: &FileEdit| {
+        Some(Replacement {
+            old: edit.old_string.clone().unwrap_or_default(),
+            new: edit.new_string.clone()?,
+            is_everywhere: edit.replace_all,
+        })
     };
-    json.len() > MOST_VALUES && json.bytes().filter(separates).count() > MOST_VALUES
+    NewText::Edited([&edit].into_iter().chain(&edit.edits).filter_map(replacement).collect())
+}
+
+pub(crate) fn text_of(call: &ToolCall, field: &str) -> Option<String> {
+    let input: Value = call.parse().ok()?;
+    input.get(field)?.as_str().map(Into::into)
 }
 
 fn search_intent(fields: Fields) -> Intent {
@@ -186,13 +108,4 @@ fn search_intent(fields: Fields) -> Intent {
     let folder = fields.path.unwrap_or_else(|| ".".into());
     let glob = fields.glob.filter(|glob| !glob.starts_with('!'));
     Intent::Files(vec![FileUse::Read { path: glob.map_or(folder.clone(), |glob| format!("{folder}/{glob}")) }])
-}
-
-fn collect_texts(name: &str, value: &Value, texts: &mut Vec<(String, String)>) {
-    match value {
-        Value::String(text) => texts.push((name.chars().take(100).collect(), text.clone())),
-        Value::Array(items) => items.iter().for_each(|item| collect_texts(name, item, texts)),
-        Value::Object(fields) => fields.iter().for_each(|(name, field)| collect_texts(name, field, texts)),
-        _ => {}
-    }
 }

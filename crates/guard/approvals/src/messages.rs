@@ -8,14 +8,17 @@ use model::{Client, Observation, Problem, SessionId, Timestamp};
 pub fn held(request: &Request, is_subagent: bool, client: &Client) -> String {
     let (id, call) = (request.id(), &request.call);
     let lapse = request.last_lapse.as_ref().map(|cause| format!("The last approval lapsed: {}. ", one_line(cause, 80)));
-    let dialog_tool = client.dialog_tool;
-    let ask = if is_subagent {
-        format!("You can't ask the user: stop, and report {id} and the command to the agent that started you.")
-    } else {
-        format!(
+    let by_terminal = format!("tell the user to run `interlock approve {id}` in a terminal of their own");
+    let ask = match client.dialog_tool {
+        _ if is_subagent => {
+            format!("You can't ask the user: stop, and report {id} and the command to the agent that started you.")
+        }
+        Some(dialog_tool) => format!(
             "Then ask the user with {dialog_tool}, naming {id} in the question; Interlock writes the dialog. \
-             Once approved, retry the call unchanged. If nobody can be asked, stop and report the id."
-        )
+             Once approved, retry the call unchanged. If nobody can be asked, stop and {}.",
+            if client.has_skills { "report the id" } else { &by_terminal }
+        ),
+        None => format!("Then stop, and {by_terminal}. Once they have, retry the call unchanged."),
     };
     let instead = call.instead.as_ref().map(|command| format!(" A safer way, which needs no approval: `{command}`."));
     let chain =
@@ -37,6 +40,15 @@ fn why(call: &HeldCall) -> &str {
 /// For the client's own yes/no prompt.
 pub fn prompt(call: &HeldCall, seen: &[Observation]) -> String {
     format!("Interlock: this call {}.\n{}", why(call), call.facts(seen))
+}
+
+/// In place of that prompt, on a client that has none.
+pub fn cannot_ask(question: &str, client: &Client) -> String {
+    format!(
+        "{question}\nThe call didn't run, since Interlock can't ask through {}. Report this to the user, who can mend \
+         the cause or run it themselves. Don't work around it.",
+        client.name
+    )
 }
 
 pub fn answered(request: &Request, outcome: DialogResult, now: Timestamp) -> String {
@@ -98,12 +110,17 @@ pub fn unrecorded_dialog(problem: &Problem) -> String {
 
 /// For the agent, after an answer that couldn't be saved.
 pub fn unrecorded_answer(request: &Request, problem: &Problem, client: &Client) -> String {
+    let way_on = match client.has_prompt {
+        true => format!(
+            "If the user approved, retry the call unchanged: {}'s own prompt will ask them. Otherwise don't run it.",
+            client.name
+        ),
+        false => "Report this to the user, and don't run it.".into(),
+    };
     format!(
-        "Interlock couldn't record the answer about {} ({}), so nothing is granted. If the user approved, retry the \
-         call unchanged: {}'s own prompt will ask them. Otherwise don't run it.",
+        "Interlock couldn't record the answer about {} ({}), so nothing is granted. {way_on}",
         request.id(),
-        problem.message,
-        client.name
+        problem.message
     )
 }
 
@@ -152,18 +169,21 @@ pub fn summary(pending: &[Headline], session: &SessionId, room: usize, now: Time
         }
         summary += &(headline.line(Some(session), now) + "\n");
     }
-    format!(
-        "{summary}Act on one only if the user wants it: ask with {}, naming its id. `interlock approvals show ID` has the details.",
-        client.dialog_tool
-    )
+    let how = match client.dialog_tool {
+        Some(dialog_tool) => format!("ask with {dialog_tool}, naming its id"),
+        None => "they run `interlock approve ID` in a terminal".into(),
+    };
+    format!("{summary}Act on one only if the user wants it: {how}. `interlock approvals show ID` has the details.")
 }
 
 /// For the user, who may never have seen these refusals.
-pub fn waiting(pending: &[Headline], now: Timestamp) -> String {
+pub fn waiting(pending: &[Headline], now: Timestamp, client: &Client) -> String {
     let lines: Vec<String> = pending.iter().take(5).map(|headline| headline.line(None, now)).collect();
     let heading = format!("Interlock is holding {} for your approval", counted(pending.len(), "call"));
-    format!(
-        "{heading}. Tell the agent to ask you, or type `/approve ID`; `interlock approvals show ID` has the details.\n{}",
-        lines.join("\n")
-    )
+    let how = match (client.has_skills, client.dialog_tool) {
+        (true, _) => "Tell the agent to ask you, or type `/approve ID`",
+        (false, Some(_)) => "Tell the agent to ask you, or run `interlock approve ID` in a terminal",
+        (false, None) => "Run `interlock approve ID` in a terminal",
+    };
+    format!("{heading}. {how}; `interlock approvals show ID` has the details.\n{}", lines.join("\n"))
 }

@@ -71,7 +71,7 @@ fn without_marks(intent: &Intent) -> Option<Intent> {
         Intent::Shell { command } if !value::is_known(command) => Some(Intent::Shell { command: unmarked(command) }),
         Intent::Files(files) if !files.iter().all(|file| value::is_known(file.path())) => {
             let mut files = files.clone();
-            for FileUse::Read { path } | FileUse::Write { path, .. } in &mut files {
+            for FileUse::Read { path } | FileUse::Write { path, .. } | FileUse::Delete { path } in &mut files {
                 *path = unmarked(path);
             }
             Some(Intent::Files(files))

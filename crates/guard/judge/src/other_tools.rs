@@ -5,7 +5,7 @@ use crate::tools::{git, mcp};
 use crate::value::{self, Value};
 use crate::walk::rules::UNREADABLE;
 use crate::walk::{Change, Scope, Walker};
-use model::{Category, FileUse, Intent, NewText, Writing};
+use model::{Action, Category, Entry, FileUse, Intent, NewText, Writing};
 
 pub(crate) fn judge(walker: &mut Walker, tool: &str, intent: &Intent, scope: &Scope) {
     walker.set_words(tool, &[]);
@@ -40,6 +40,10 @@ fn use_file(walker: &mut Walker, file: &FileUse, scope: &Scope) {
         FileUse::Read { .. } => {
             let contents = walker.read(&path, scope);
             walker.expose(&contents);
+        }
+        FileUse::Delete { .. } => {
+            let is_folder = walker.world.entry(scope.absolute(&path).as_ref()) == Entry::Folder;
+            walker.change(Change::new(Action::Delete, is_folder), &path, scope);
         }
         FileUse::Write { text, .. } => {
             let writing = if matches!(text, NewText::Whole(_)) { Writing::Replaces } else { Writing::Edits };

@@ -1,6 +1,7 @@
 //! When to speak, and what to say.
 
 use crate::{Band, Pressure};
+use model::Client;
 use serde::{Deserialize, Serialize};
 
 /// What a session remembers between measurements.
@@ -34,17 +35,19 @@ impl Memory {
 }
 
 impl Pressure {
-    pub fn notice_for_user(self) -> String {
+    pub fn notice_for_user(self, client: &Client) -> String {
         let when = if self.band() == Band::Urgent {
             "Compaction is close"
-        } else {
+        } else if client.has_skills {
             "A pause between tasks is a good moment for /compact"
+        } else {
+            "A pause between tasks is a good moment to compact it"
         };
         format!("Interlock: the context holds {self} of what fits before compaction. {when}.")
     }
 
     /// None below 70%, where the agent isn't disturbed.
-    pub fn advice_for_agent(self) -> Option<String> {
+    pub fn advice_for_agent(self, client: &Client) -> Option<String> {
         let timing = match self.band() {
             Band::Calm | Band::Notice => return None,
             Band::Advise => "At the next natural pause",
@@ -52,11 +55,18 @@ impl Pressure {
                 "This is urgent, since automatic compaction is close and drops detail. Before starting anything large"
             }
         };
+        let ways = match client.has_skills {
+            true => {
+                "a handoff to a fresh session (the handoff skill), or staying in this one (the compact-and-continue \
+                skill). Without those skills, suggest /compact"
+            }
+            false => "a fresh session with a note of where the work stands, or compacting this one",
+        };
         Some(format!(
             "Context pressure, measured by Interlock: {self} of the budget before automatic compaction are in use. \
              This is a measurement, not an order to stop or to cut work short. {timing}, offer the user two ways on: \
-             a handoff to a fresh session (the handoff skill), or staying in this one (the compact-and-continue skill). \
-             Without those skills, suggest /compact. If they want neither, `interlock context quiet` silences these notes for the session."
+             {ways}. \
+             If they want neither, `interlock context quiet` silences these notes for the session."
         ))
     }
 }

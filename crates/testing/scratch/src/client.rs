@@ -53,7 +53,7 @@ impl Scratch {
     pub fn question_call(&self, text: &str) -> Value {
         let options = json!([{ "label": "Yes", "description": "Harmless" }, { "label": "No", "description": "Wait" }]);
         self.call(
-            CLIENT.dialog_tool,
+            claude_code::DIALOG_TOOL,
             json!({ "questions": [{ "question": text, "header": "Go on", "options": options, "multiSelect": false }] }),
         )
     }

@@ -30,7 +30,7 @@ impl Scratch {
             (bash(format!("rm -rf {}", "{a,b,c,d}".repeat(12))), "hold", ""),
             (" ".repeat((64 << 20) + 1), "deny", "larger than 64 MiB"),
             (zeros("mcp__files__save"), "deny", "more than 500000 values"),
-            (zeros(claude_code::CLIENT.dialog_tool), "deny", "more than 500000 values"),
+            (zeros(claude_code::DIALOG_TOOL), "deny", "more than 500000 values"),
             (call("mcp__db__run", json!({ "sql": ";a".repeat(1 << 19) + ";" })), "hold", ""),
             (bash(format!("echo {}", "x".repeat(1 << 20))), "hold", "longer than 1 MiB"),
             (bash(format!("{}ls{}", "( ".repeat(40), " )".repeat(40))), "hold", "nest"),

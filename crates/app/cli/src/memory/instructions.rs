@@ -18,7 +18,7 @@ pub(super) fn with_confirmation(mut report: Report, audit: &Audit) -> Report {
         "This audit will change trust tiers in vault `{}`, asking before each. MuninnDB has no undo for that. Go on?",
         audit.start.vault
     );
-    let dialog_tool = claude_code::CLIENT.dialog_tool;
+    let dialog_tool = claude_code::DIALOG_TOOL;
     report.text += &format!(
         "\nFirst ask the user with {dialog_tool}, offering Proceed and Abort:\n  {question}\n\
          On anything but Proceed, run `interlock memory audit finish` and stop; `--dry-run` gives a preview."

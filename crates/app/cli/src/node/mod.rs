@@ -39,7 +39,7 @@ pub(crate) enum NodeVerb {
     Walk(MapSource),
     #[command(about = format!(
         "Print the questions that a person can answer now, as {}'s input or as prose",
-        claude_code::CLIENT.dialog_tool
+        claude_code::DIALOG_TOOL
     ))]
     Round(MapArgument),
     /// Draw the map in Mermaid

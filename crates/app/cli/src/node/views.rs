@@ -1,7 +1,7 @@
 //! `interlock node frontier`, `walk`, `round` and `diagram`
 
 use crate::report::{Report, json_text};
-use claude_code::Asked;
+use adapter::Asked;
 use model::text::one_line;
 use planning::map::{Map, MapNode, NodeMode, Placed, Round};
 use serde_json::{Value, json};

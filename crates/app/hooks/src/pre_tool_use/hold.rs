@@ -1,8 +1,8 @@
 //! A call that needs approval: it takes its grant, or it is refused with a request.
 
 use crate::{audit, calls};
+use adapter::{Decision, Payload, Reply};
 use approvals::{GrantSearch, HeldCall, Moment, Request, messages};
-use claude_code::{Decision, Payload, Reply};
 use decide::Outcome;
 use model::{Call, Intent, Result};
 use std::time::Duration;
@@ -25,7 +25,8 @@ pub(super) fn respond(
         return Ok(Reply::default());
     };
     let prompt = || messages::prompt(&held, &stakes::observe(machine, &held.witnesses, stakes::GLANCE));
-    let attempt = (!settings.uses_client_prompt).then(|| attempt(payload, intent, &held, machine));
+    let attempt = (!settings.uses_client_prompt || !machine.client().has_prompt)
+        .then(|| attempt(payload, intent, &held, machine));
     let (deed, id, decision) = match attempt {
         // If the person saw only part of it, the client's own prompt isn't skipped.
         Some(Ok(GrantSearch::Granted { id, saw_all })) => (
@@ -51,7 +52,7 @@ pub(super) fn respond(
         payload,
         machine,
     );
-    Ok(Reply { decision, ..Reply::default() })
+    Ok(Reply { decision, request: id, ..Reply::default() })
 }
 
 fn attempt(payload: &Payload, intent: &Intent, held: &HeldCall, machine: &Machine) -> Result<GrantSearch> {

@@ -5,7 +5,8 @@ mod questions;
 mod snapshot;
 
 use crate::{audit, calls, children, masking, policy_notices, read_cache, session};
-use claude_code::{Decision, Payload, Reply};
+use adapter::{Decision, Payload, Reply};
+use approvals::messages;
 use context::handoff::rules::{HANDS_OFF, IGNORES_HANDOFF};
 use decide::Outcome;
 use judge::Finding;
@@ -47,6 +48,9 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Result<Reply> {
     if !matches!(reply.decision, Some(Decision::Deny(_))) {
         if outcome.verdict() == Verdict::Hold {
             snapshot::take(&call, &outcome, &mut situation, payload).tell(&mut reply);
+        }
+        if let Some(Decision::Ask(question)) = reply.decision.as_ref().filter(|_| !machine.client().has_prompt) {
+            return Ok(Decision::Deny(messages::cannot_ask(question, machine.client())).into());
         }
         let was_revealing = situation.restraints.as_ref().is_some_and(|restraints| restraints.is_revealing);
         masking::note_call(&call, &outcome, was_revealing, payload, machine);

@@ -1,8 +1,8 @@
 //! Replaces a question that names a request with Interlock's own, so that the person never approves the agent's words.
 
 use crate::{audit, calls};
+use adapter::{Asked, Decision, Payload, Questionnaire, Reply};
 use approvals::{IdPrefix, Request, messages};
-use claude_code::{Asked, Decision, Payload, Questionnaire, Reply};
 use model::{Problem, Result, Timestamp};
 use store::audit::{AuditRecord, AuditVerdict};
 use store::{Requests, Selection};
@@ -16,7 +16,7 @@ pub(super) fn respond(payload: &Payload, questionnaire: Questionnaire, machine: 
             AuditRecord {
                 verdict: AuditVerdict::Deny,
                 rule,
-                tool: machine.client().dialog_tool.into(),
+                tool: payload.tool.as_ref().map(|tool| tool.name.clone()).unwrap_or_default(),
                 command,
                 ..AuditRecord::default()
             },
@@ -60,8 +60,9 @@ fn rewrite(payload: &Payload, mut questionnaire: Questionnaire, machine: &Machin
             Problem::new("it comes with `answers` filled in, and only the user answers").help("ask again without them")
         );
     }
-    if slots.len() > Questionnaire::MOST_QUESTIONS {
-        return Err(Problem::new("each request needs a question of its own, and a dialog holds four")
+    let most = payload.adapter.most_questions();
+    if slots.len() > most {
+        return Err(Problem::new(format!("each request needs a question of its own, and a dialog holds {most}"))
             .help("ask about fewer at once"));
     }
 

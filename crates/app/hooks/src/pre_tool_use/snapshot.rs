@@ -1,7 +1,7 @@
 //! Saves the files that a call is about to lose.
 
 use crate::calls;
-use claude_code::{Decision, Payload, Reply};
+use adapter::{Decision, Payload, Reply};
 use decide::Outcome;
 use model::Call;
 use policies::Situation;

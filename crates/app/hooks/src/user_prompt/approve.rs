@@ -2,22 +2,22 @@
 //! person alone.
 
 use crate::{audit, calls};
+use adapter::{Payload, Reply, TypedSkill};
 use approvals::{DialogResult, IdPrefix, messages};
-use claude_code::{Expansion, Payload, Reply};
 use model::{Problem, Result};
 use store::Requests;
 use store::audit::{AuditRecord, AuditVerdict};
 use system::Machine;
 
-pub(super) fn respond(expansion: &Expansion, payload: &Payload, machine: &Machine) -> Reply {
-    let skills = claude_code::skill_texts("approve", expansion.source, machine);
-    let names_request = IdPrefix::mentioned_in(expansion.arguments).next().is_some();
+pub(super) fn respond(typed: &TypedSkill, payload: &Payload, machine: &Machine) -> Reply {
+    let skills = claude_code::skill_texts("approve", typed.source, machine);
+    let names_request = IdPrefix::mentioned_in(&typed.arguments).next().is_some();
     if !names_request && !skills.iter().any(|skill| skill.contains("Interlock")) {
         // Somebody else's skill of that name.
         return Reply::default();
     }
     let granted = if !skills.is_empty() && skills.iter().all(|skill| claude_code::is_user_only(skill)) {
-        grant(expansion.arguments, payload, machine)
+        grant(&typed.arguments, payload, machine)
     } else {
         Err(Problem::new(
             "the `approve` skill in effect lacks `disable-model-invocation: true`, so the model could have invoked it",
@@ -34,8 +34,11 @@ fn grant(id: &str, payload: &Payload, machine: &Machine) -> Result<Reply> {
     let (requests, moment) = (Requests::of(machine)?, calls::moment(payload)?);
     if id.is_empty() {
         let pending = requests.pending(moment.now)?;
-        let open =
-            if pending.is_empty() { "No request is open.".into() } else { messages::waiting(&pending, moment.now) };
+        let open = if pending.is_empty() {
+            "No request is open.".into()
+        } else {
+            messages::waiting(&pending, moment.now, machine.client())
+        };
         return Err(Problem::new(format!("`/approve` needs a request's id.\n{open}")));
     }
     let request = requests.find(id, moment.now)?;

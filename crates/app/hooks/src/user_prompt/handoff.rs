@@ -1,5 +1,5 @@
 use crate::session;
-use claude_code::{Payload, Reply};
+use adapter::{Payload, Reply};
 use context::handoff::{AwaitedAck, file_in};
 use model::Result;
 use store::{Handoff, Restraints};

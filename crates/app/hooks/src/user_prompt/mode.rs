@@ -1,7 +1,7 @@
 //! `/explore` and `/plan-mode`.
 
 use crate::session;
-use claude_code::{Expansion, Payload, Reply};
+use adapter::{Payload, Reply, TypedSkill};
 use model::Result;
 use policies::Policies;
 use restraints::{Mode, ModeKind};
@@ -12,20 +12,17 @@ const ENDED: &str = "Interlock's no-code mode has ended, so you may write code a
 
 pub(super) fn switch(
     kind: ModeKind,
-    expansion: &Expansion,
+    typed: &TypedSkill,
     payload: &Payload,
     machine: &Machine,
     reply: &mut Reply,
 ) -> Result<()> {
-    if claude_code::skill_texts(kind.skill(), expansion.source, machine)
-        .iter()
-        .any(|skill| !skill.contains("Interlock"))
-    {
+    if claude_code::skill_texts(kind.skill(), typed.source, machine).iter().any(|skill| !skill.contains("Interlock")) {
         // Somebody else's skill of that name.
         return Ok(());
     }
-    let (skill, leaves) = (kind.skill(), Mode::is_exit(expansion.arguments));
-    if kind == ModeKind::Plan && !leaves && !["", "on"].contains(&expansion.arguments.to_lowercase().as_str()) {
+    let (skill, leaves) = (kind.skill(), Mode::is_exit(&typed.arguments));
+    if kind == ModeKind::Plan && !leaves && !["", "on"].contains(&typed.arguments.to_lowercase().as_str()) {
         reply.ends_turn = Some(format!("Nothing was changed: `/{skill}` takes `on`, `off` or `exit`."));
         return Ok(());
     }

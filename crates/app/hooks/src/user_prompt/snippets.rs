@@ -1,4 +1,4 @@
-use claude_code::Reply;
+use adapter::Reply;
 use snippets::{ROOM, mentions};
 use store::Checkout;
 use system::Machine;

@@ -1,8 +1,8 @@
 //! The second pass, which writes the copy.
 
 use super::{Survey, key};
-use crate::ToolCall;
 use crate::transcript::{ContentBlock, RowEdit, RowKind, TranscriptRow};
+use adapter::{Role, ToolCall};
 use context::Band;
 use model::text::one_line;
 use model::{FileUse, Intent};
@@ -183,7 +183,7 @@ impl Rewriter<'_> {
 
     fn marker(&self, place: usize, call: &ToolCall) -> Option<String> {
         let cure = match call.intent() {
-            Ok(Intent::Files(files)) if call.is_file_read() => {
+            Ok(Intent::Files(files)) if call.role() == Role::FileRead => {
                 let path = files.first().map_or("", FileUse::path);
                 if self.band < Band::Advise && !self.survey.is_changed_after(path, place) {
                     return None;
@@ -191,7 +191,7 @@ impl Rewriter<'_> {
                 format!("read {} again if you need it", one_line(path, 200))
             }
             // The user's answers can't be had again.
-            _ if self.band < Band::Advise || call.is_question() => return None,
+            _ if self.band < Band::Advise || call.role() == Role::Question => return None,
             _ => "read the files again if you need this; don't repeat a change".into(),
         };
         Some(format!("[elided to save context: {cure}]"))

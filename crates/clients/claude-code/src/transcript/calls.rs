@@ -1,6 +1,7 @@
 //! The tool calls that a transcript records.
 
-use crate::ToolCall;
+use crate::tool_call;
+use adapter::ToolCall;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use std::path::PathBuf;
@@ -48,6 +49,6 @@ impl<'a> CallRow<'a> {
         let blocks =
             message.and_then(|raw| serde_json::from_str::<CallMessage>(raw.get()).ok()).map(|message| message.content);
         let uses = blocks.into_iter().flatten().filter(|block| block.r#type == "tool_use");
-        uses.filter_map(|block| Some((block.id, ToolCall::new(block.name?, block.input?)))).collect()
+        uses.filter_map(|block| Some((block.id, tool_call::recorded(block.name?, block.input?)))).collect()
     }
 }

@@ -11,13 +11,14 @@ mod todos;
 mod turns;
 mod usage;
 
+pub use adapter::transcript::tail;
 pub use calls::CallRow;
 pub use contents::{Share, contents};
 pub use index::catch_up;
 pub use row::{ContentBlock, RowEdit, RowKind, TranscriptRow};
 pub use todos::tasks;
 pub use turns::reply_part;
-pub use usage::{compacted_since, tail, tokens_in_use};
+pub use usage::{compacted_since, tokens_in_use};
 
 use std::path::Path;
 

@@ -243,8 +243,8 @@ impl<'a> TranscriptRow<'a> {
 
 impl<'a> ContentBlock<'a> {
     /// The call, with its id.
-    pub fn call(&self) -> Option<(&'a str, crate::ToolCall<'a>)> {
-        Some((self.id.filter(|_| self.r#type == "tool_use")?, crate::ToolCall::new(self.name?, self.input?)))
+    pub fn call(&self) -> Option<(&'a str, adapter::ToolCall<'a>)> {
+        Some((self.id.filter(|_| self.r#type == "tool_use")?, crate::tool_call::recorded(self.name?, self.input?)))
     }
 
     pub fn is_thinking(&self) -> bool {

@@ -1,10 +1,8 @@
 //! How much of the context is in use, read from the end, so that the cost doesn't grow with the file.
 
+use adapter::transcript::{LONGEST_TAIL, last_row, tail};
 use serde::Deserialize;
 use std::io::{self, Read, Seek, SeekFrom};
-
-const FIRST_TAIL: u64 = 16 << 10;
-const LONGEST_TAIL: u64 = 8 << 20;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -60,17 +58,7 @@ impl UsageRow {
 
 /// None if the last 8 MiB hold neither a reply nor a compaction.
 pub fn tokens_in_use(transcript: &mut (impl Read + Seek)) -> io::Result<Option<u64>> {
-    let length = transcript.seek(SeekFrom::End(0))?;
-    let mut size = FIRST_TAIL;
-    loop {
-        let tail = tail(transcript, length.saturating_sub(size), length)?;
-        // The first line is most likely cut, and so doesn't parse.
-        let tokens = tail.rsplit(|byte| *byte == b'\n').find_map(|line| UsageRow::parse(line)?.tokens());
-        if tokens.is_some() || size >= length.min(LONGEST_TAIL) {
-            return Ok(tokens);
-        }
-        size *= 8;
-    }
+    last_row(transcript, |line| UsageRow::parse(line)?.tokens())
 }
 
 /// Whether a compaction was recorded after the transcript was `offset` bytes long.
@@ -81,13 +69,6 @@ pub fn compacted_since(transcript: &mut (impl Read + Seek), offset: u64) -> io::
     let tail = String::from_utf8_lossy(&tail);
     let mut candidates = tail.lines().filter(|line| line.contains("compact_boundary"));
     Ok(candidates.any(|line| UsageRow::parse(line.as_bytes()).is_some_and(|row| row.is_compaction())))
-}
-
-pub fn tail(transcript: &mut (impl Read + Seek), start: u64, end: u64) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; (end - start) as usize];
-    transcript.seek(SeekFrom::Start(start))?;
-    transcript.read_exact(&mut bytes)?;
-    Ok(bytes)
 }
 
 #[cfg(test)]

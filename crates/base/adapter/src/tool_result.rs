@@ -1,9 +1,9 @@
-//! A tool's result. The client takes a replacement only in the tool's own shape, so only its texts are ever changed.
+//! A tool's result. A client takes a replacement only in the tool's own shape, so only its texts are ever changed.
 
 use serde_json::Value;
 
 #[derive(Debug)]
-pub struct ToolResult(pub(crate) Value);
+pub struct ToolResult(pub Value);
 
 impl ToolResult {
     /// All its texts, but for the bytes of images and documents.
@@ -11,6 +11,18 @@ impl ToolResult {
         let mut texts = Vec::new();
         collect(&mut self.0, &mut texts);
         texts
+    }
+
+    /// For a client that replaces a result only with the reason for blocking it.
+    pub fn into_block_reason(self) -> String {
+        format!("The call ran, so don't repeat it. Its result, with secrets masked:\n{}", self.into_text())
+    }
+
+    /// For a client that takes only one text in its place.
+    pub fn into_text(mut self) -> String {
+        let kinds = ["text", "image", "audio", "resource"];
+        let texts = self.texts().into_iter().map(|text| text.as_str()).filter(|text| !kinds.contains(text));
+        texts.collect::<Vec<_>>().join("\n")
     }
 }
 
