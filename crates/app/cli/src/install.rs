@@ -1,5 +1,6 @@
 //! `interlock install` and `uninstall`.
 
+use crate::agents::AgentFlag;
 use crate::report::Report;
 use clap::Args;
 use claude_code::install::{Changes, Extent, InstallScope};
@@ -14,6 +15,8 @@ use system::Machine;
 pub(crate) struct InstallArguments {
     #[command(flatten)]
     scope: ScopeFlags,
+    #[command(flatten)]
+    agents: AgentFlag,
     /// Write the hooks, and only the skills that approvals and undo need; later runs keep this choice
     #[arg(long)]
     guard_only: bool,
@@ -53,14 +56,14 @@ impl ScopeFlags {
 
 pub(crate) fn install(arguments: &InstallArguments, machine: &Machine) -> Result<Report> {
     let scope = arguments.scope.scope();
-    let policies = Policies::load_files(policy_files(scope, machine), machine);
-    let changes = claude_code::install::install(scope, arguments.extent(), &policies.agents, machine)?;
-    Ok(report(&changes, scope))
+    arguments.agents.install(scope, machine, || {
+        let policies = Policies::load_files(policy_files(scope, machine), machine);
+        claude_code::install::install(scope, arguments.extent(), &policies.agents, machine)
+    })
 }
 
-pub(crate) fn uninstall(flags: &ScopeFlags, machine: &Machine) -> Result<Report> {
-    let changes = claude_code::install::uninstall(flags.scope(), machine)?;
-    Ok(report(&changes, flags.scope()))
+pub(crate) fn uninstall(flags: &ScopeFlags, agents: &AgentFlag, machine: &Machine) -> Result<Report> {
+    agents.uninstall(flags.scope(), machine)
 }
 
 /// A user's own agents stay out of what is committed, and a project's out of the other projects.
@@ -75,7 +78,7 @@ fn policy_files(scope: InstallScope, machine: &Machine) -> Vec<PolicyFile> {
     files
 }
 
-fn report(changes: &Changes, scope: InstallScope) -> Report {
+pub(crate) fn report(changes: &Changes, scope: InstallScope) -> Report {
     let shown = |paths: &[PathBuf]| -> Vec<String> { paths.iter().map(|path| path.display().to_string()).collect() };
     let (written, removed) = (shown(&changes.written), shown(&changes.removed));
     let mut lines = vec![changes.headline.clone()];

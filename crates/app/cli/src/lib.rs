@@ -1,5 +1,6 @@
 //! `interlock NOUN VERB`. Each noun's file turns its arguments into a [`Report`]; only this one prints and exits.
 
+mod agents;
 mod approvals;
 mod context;
 mod docs;
@@ -60,9 +61,16 @@ enum Noun {
     /// Register the hooks and write the skills
     Install(install::InstallArguments),
     /// Remove exactly what `install` added
-    Uninstall(install::ScopeFlags),
+    Uninstall {
+        #[command(flatten)]
+        scope: install::ScopeFlags,
+        #[command(flatten)]
+        agents: agents::AgentFlag,
+    },
     /// Check that the guard really works here; exit 1 if it doesn't
     Doctor {
+        #[command(flatten)]
+        agents: agents::AgentFlag,
         /// The plugin that you give to `claude --plugin-dir`
         #[arg(long, value_name = "DIR")]
         plugin_dir: Option<std::path::PathBuf>,
@@ -213,12 +221,12 @@ fn dispatch(noun: Noun, checkout: Option<PathBuf>) -> Result<Report> {
     let machine = &machine;
     match noun {
         Noun::Install(arguments) => install::install(&arguments, machine),
-        Noun::Uninstall(flags) => install::uninstall(&flags, machine),
+        Noun::Uninstall { scope, agents } => install::uninstall(&scope, &agents, machine),
         Noun::Approvals(verb) => verb.run(machine),
         Noun::Approve { id } => approvals::approve(&id, machine),
         Noun::Undo(arguments) => undo::run(&arguments, machine),
         Noun::Log(arguments) => log::run(&arguments, machine),
-        Noun::Doctor { plugin_dir } => Ok(doctor::run(plugin_dir.as_deref(), machine)),
+        Noun::Doctor { agents, plugin_dir } => Ok(doctor::run(&agents, plugin_dir.as_deref(), machine)),
         Noun::Explain(arguments) => explain::run(&arguments, machine),
         Noun::Rules { ids } => rules::run(ids.as_deref(), machine),
         Noun::Policy(verb) => verb.run(machine),

@@ -26,8 +26,9 @@ pub fn command(hook: &Value) -> Option<&str> {
     hook.get("command").or_else(|| hook.get("bash"))?.as_str()
 }
 
+/// The mark ends the script, which may stand in quotes or braces.
 pub fn is_own(hook: &Value) -> bool {
-    command(hook).is_some_and(|command| command.ends_with(MARK))
+    command(hook).is_some_and(|command| command.trim_end_matches(['\'', '\n', '}']).ends_with(MARK))
 }
 
 fn hooks_in(item: &Value) -> &[Value] {

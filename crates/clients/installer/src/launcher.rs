@@ -11,13 +11,18 @@ pub const NOT_FOUND: &str = "Interlock is registered here, but its programs were
 
 pub const REQUIRED: &str = "Interlock was not found, and INTERLOCK_REQUIRED=1 refuses every call without it. Install Interlock, or unset the variable.";
 
-/// Goes on to the next command if the program is missing. It starts no process but the hook.
-pub fn by_path(binary: &str, flags: &str, folder: &Path) -> String {
+/// Goes on to the next command if the program is missing, and starts no process but the hook. Without a folder it holds
+/// no machine's path, and so can be committed.
+pub fn start(binary: &str, flags: &str, folder: Option<&Path>) -> String {
+    folder.map_or_else(|| by_search(binary, flags), |folder| by_path(binary, flags, folder))
+}
+
+fn by_path(binary: &str, flags: &str, folder: &Path) -> String {
     format!(r#"h={}; [ -x "$h" ] && exec "$h"{flags}"#, shell_quoted(&folder.join(binary).to_string_lossy()))
 }
 
-/// As [`by_path`], with no machine's path, so that it can be committed. A hook's name alone could be anybody's program.
-pub fn by_search(binary: &str, flags: &str) -> String {
+/// A hook's name alone could be anybody's program.
+fn by_search(binary: &str, flags: &str) -> String {
     format!(
         r#"IFS=:; for d in $PATH; do [ -x "$d/interlock" ] && [ -x "$d/{binary}" ] && exec "$d/{binary}"{flags}; done"#
     )

@@ -1,7 +1,9 @@
 //! `interlock doctor`: whether the guard would really work here, proved by running it as the client would.
 
+mod clients;
 mod surroundings;
 
+use crate::agents::AgentFlag;
 use crate::report::Report;
 use crate::styled::{BAD, CAUTION, GOOD, STRONG, Styled, styled};
 use model::text::counted;
@@ -13,12 +15,11 @@ use system::Machine;
 
 const RISKY: [&str; 4] = ["git push --force origin main", "interlock uninstall", "npm publish", "interlock trust"];
 
-pub(crate) fn run(plugin_dir: Option<&Path>, machine: &Machine) -> Report {
+pub(crate) fn run(agents: &AgentFlag, plugin_dir: Option<&Path>, machine: &Machine) -> Report {
     let mut checkup = Checkup::default();
     let policies = Policies::load(machine);
-    claude_code::doctor::check_hooks(plugin_dir, risky_command(&policies, machine), machine, &mut checkup);
+    clients::check(agents, plugin_dir, risky_command(&policies, machine), machine, &mut checkup);
     surroundings::check(&policies, machine, &mut checkup);
-    claude_code::doctor::check_version(&mut checkup);
 
     let (problems, warnings) = (checkup.count(Health::Problem), checkup.count(Health::Warning));
     let verdict = match problems {

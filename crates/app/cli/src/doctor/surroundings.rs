@@ -15,7 +15,7 @@ pub(super) fn check(policies: &Policies, machine: &Machine, checkup: &mut Checku
         Err(problem) => checkup.add(
             Health::Problem,
             format!(
-                "no request can be recorded in the state folder, so holds fall back to Claude Code's prompt: {}",
+                "no request can be recorded in the state folder, so a hold becomes the agent's own prompt, or a refusal: {}",
                 problem.message
             ),
             "make it a writable folder, or point XDG_STATE_HOME at one",

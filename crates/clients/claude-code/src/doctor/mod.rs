@@ -6,5 +6,5 @@ mod switches;
 mod trial;
 mod version;
 
-pub use registrations::check_hooks;
+pub use registrations::{check_hooks, may_be_registered};
 pub use version::check_version;

@@ -29,6 +29,12 @@ pub fn check_hooks(plugin_dir: Option<&Path>, risky_command: &str, machine: &Mac
     }
 }
 
+/// True too if a file that could have the hooks can't be read.
+pub fn may_be_registered(plugin_dir: Option<&Path>, machine: &Machine) -> bool {
+    let mut trouble = Checkup::default();
+    sources::find(plugin_dir, machine, &mut trouble).iter().any(HookSource::has_hooks) || !trouble.diagnoses.is_empty()
+}
+
 /// What the settings' `env` blocks give every hook.
 fn hook_environment(sources: &[HookSource]) -> Vec<(&str, &str)> {
     let variables = sources.iter().filter_map(|source| source.setting("env")?.as_object()).flatten();

@@ -13,7 +13,7 @@ pub use manifest::Extent;
 use destination::Destination;
 use installer::{programs, remove_empty_folders};
 use manifest::Manifest;
-use model::Result;
+use model::{Result, World};
 use restraints::Registry;
 use settings::SettingsFile;
 use std::path::Path;
@@ -84,6 +84,18 @@ fn warnings(scope: InstallScope, settings: &SettingsFile, binaries: &Path, machi
         warnings.push("these settings have `disableAllHooks`, so no hook runs until you remove it".into());
     }
     warnings
+}
+
+pub fn is_client_on_machine(machine: &Machine) -> bool {
+    machine.has_program(crate::launch::PROGRAM)
+        || machine.environment.client_config.as_deref().is_some_and(Path::is_dir)
+}
+
+/// Whether `uninstall` has anything to do.
+pub fn is_installed(scope: InstallScope, machine: &Machine) -> bool {
+    Destination::new(scope, machine).is_ok_and(|place| {
+        place.manifest().exists() || SettingsFile::read(&place.settings()).is_ok_and(|it| it.has_registrations())
+    })
 }
 
 pub fn uninstall(scope: InstallScope, machine: &Machine) -> Result<Changes> {

@@ -69,11 +69,10 @@ pub(super) fn entries(folder: Option<&Path>) -> Result<Map<String, Value>> {
         for command in hooks.flatten().filter_map(|hook| hook.get_mut("command")) {
             let binary = command.as_str().and_then(|text| binaries_in(text).next()).unwrap_or_default();
             let flags = command.as_str().and_then(|text| text.rsplit('"').next()).unwrap_or_default();
-            let start = match folder {
-                Some(folder) => launcher::by_path(binary, flags, folder),
-                None => launcher::by_search(binary, flags),
-            };
-            *command = format!("{start}; {}{MARK}", when_missing(event)).into();
+            // Cursor runs these too, and adds the payload to the command's end as a here-document. Without the braces
+            // the mark would hide that, and the shell would run the payload.
+            let start = launcher::start(binary, flags, folder);
+            *command = format!("{{ {start}; {}{MARK}\n}}", when_missing(event)).into();
         }
     }
     Ok(table)
