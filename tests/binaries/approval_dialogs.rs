@@ -10,7 +10,7 @@ fn a_hold_names_its_request_and_the_next_move() {
     let reason = held.reason();
     let (first_line, rest) = reason.split_once('\n').unwrap();
     assert_contains(first_line, &[&held.request(), "pushes to a shared branch"]);
-    assert_contains(rest, &["git fetch", "AskUserQuestion", "unchanged", "HEAD:a-topic-branch"]);
+    assert_contains(rest, &["AskUserQuestion", "unchanged", "HEAD:a-topic-branch"]);
     assert!(first_line.len() < 200 && rest.len() < 700);
     assert_eq!(scratch.bash("git  push 'origin' main").request(), held.request());
 

@@ -94,7 +94,7 @@ fn a_repeatable_rule_can_be_allowed_in_one_place_for_the_session() {
 }
 
 #[test]
-fn a_deletion_is_never_offered_for_the_session() {
+fn a_grave_deletion_is_never_offered_for_the_session() {
     let scratch = scratch();
     for command in ["kubectl delete pod api", "git push origin :topic", &format!("{APPLY} && rm -rf ~/old")] {
         let shown = scratch.send(&scratch.question_call(&scratch.bash(command).request())).questions();

@@ -90,6 +90,14 @@ fn the_state_folder_opens() {
 }
 
 #[test]
+fn a_request_that_names_no_client_is_claude_codes_and_can_be_resumed() {
+    let (scratch, _) = thawed();
+    let approved = scratch.in_folder(&scratch.home).interlock_in_terminal("approve", "y").succeeded();
+    assert_contains(&approved.stderr, &["terraform destroy", "of Claude Code"]);
+    assert_contains(&approved.stdout, &[&format!("cd {} && claude --resume session-one", scratch.project.display())]);
+}
+
+#[test]
 fn a_snapshot_keeps_its_id_and_its_fields_and_restores_whole() {
     for arguments in ["undo --last --json", "undo S-0cf06160 --json"] {
         let (scratch, _) = thawed();

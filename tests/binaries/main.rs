@@ -5,7 +5,10 @@
 mod against_git;
 mod approval_dialogs;
 mod approval_grants;
+mod approval_inbox;
 mod approval_lists;
+mod approval_notifiers;
+mod approval_repeats;
 mod approval_routes;
 mod audit_log;
 mod bad_input;

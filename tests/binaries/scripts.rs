@@ -34,7 +34,7 @@ fn a_grant_lapses_when_a_file_in_the_chain_changes() {
     ] {
         scratch.approve(SHIP);
         scratch.shell(change);
-        assert_contains(&scratch.bash(SHIP).reason(), &["holding", cause]);
+        assert_contains(&scratch.bash(SHIP).reason(), &["waiting for your approval", cause]);
     }
 }
 

@@ -83,7 +83,7 @@ fn a_skills_inline_shell_is_held_and_runs_once_approved() {
     );
     let ship = json!({ "tool": "Skill", "input": { "skill": "ship" } });
     let report = play(&scratch, json!({ "steps": [ship], "permissions": "allow" }));
-    assert!(report.to_string().contains("Interlock is holding this call") && !is_pushed(&scratch));
+    assert!(report.to_string().contains("waiting for your approval") && !is_pushed(&scratch));
     let report = play(&scratch, json!({ "steps": [ask(), ship], "answers": [1], "permissions": "allow" }));
     assert!(is_pushed(&scratch), "{:#}", report["calls"]);
 }

@@ -10,6 +10,7 @@ mod memory_audit;
 mod planning;
 mod plugin;
 mod secrets;
+mod unattended;
 mod undo;
 mod workflow;
 
@@ -35,13 +36,17 @@ fn client() -> String {
 }
 
 /// Plays a scenario of `drive_client.py`, and returns its report.
-fn play(scratch: &Scratch, mut scenario: Value) -> Value {
+fn play(scratch: &Scratch, scenario: Value) -> Value {
+    play_with(&client(), scratch, scenario)
+}
+
+fn play_with(client: &str, scratch: &Scratch, mut scenario: Value) -> Value {
     if scenario["env"]["PATH"].is_null() {
         scenario["env"]["PATH"] = format!("{}:/usr/local/bin:/usr/bin:/bin", scratch.binaries.display()).into();
     }
     let (driver, state) =
         (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/client/drive_client.py"), scratch.root.join("client"));
-    let arguments = [driver, &client(), scratch.project.to_str().unwrap(), "-", "--state", state.to_str().unwrap()];
+    let arguments = [driver, client, scratch.project.to_str().unwrap(), "-", "--state", state.to_str().unwrap()];
     let report = scratch.run("python3", &arguments, scenario.to_string()).succeeded().json();
     assert_eq!(report["unplayed"], json!({}));
     report
@@ -63,7 +68,7 @@ fn ask() -> Value {
 }
 
 fn was_held(report: &Value, call: usize) -> bool {
-    report["calls"][call]["result"].as_str().unwrap().contains("Interlock is holding this call as P-")
+    report["calls"][call]["result"].as_str().unwrap().contains("Interlock is waiting for your approval of P-")
 }
 
 fn prompted_tools(report: &Value) -> Vec<&str> {

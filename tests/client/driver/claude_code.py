@@ -11,7 +11,7 @@ import threading
 from pathlib import Path
 
 from .claude_model import Model
-from .isolation import PATH
+from .isolation import PATH, without_root
 from .process import Process
 from .script import API_KEY, Json
 from .server import serve
@@ -55,7 +55,10 @@ class Session:
         }
         mode = scenario.get("permission_mode", "default")
         self.command = [str(client), *(["--permission-mode", mode] if mode else []), *scenario.get("args", [])]
+        self.command = scenario.get("command", self.command)
         self.write_config(config)
+        if "unprivileged" in scenario:
+            self.command = [*without_root(scenario["unprivileged"]), *self.command]
 
     def write_config(self, config: Path) -> None:
         settings = json.loads(json.dumps(self.scenario.get("settings", {})))

@@ -5,9 +5,12 @@ import os
 import shutil
 import socket
 import struct
+import subprocess
 import sys
+from pathlib import Path
 
 PATH = "/usr/local/bin:/usr/bin:/bin"
+NOBODY = 65534
 
 
 def isolate() -> None:
@@ -22,3 +25,12 @@ def isolate() -> None:
     set_interface_flags, interface_up = 0x8914, 0x1
     with socket.socket() as handle:
         fcntl.ioctl(handle, set_interface_flags, struct.pack("16sH22x", b"lo", interface_up))
+
+
+def without_root(folder: str) -> list[str]:
+    """The words that run a command under another uid, since the client refuses bypassPermissions to root."""
+    _, outer, count = Path("/proc/self/uid_map").read_text().split()[:3]
+    if count == "1":  # Root only in the namespace that isolate() made.
+        return ["unshare", f"--map-user={outer}", f"--map-group={outer}"]
+    subprocess.run(["chown", "-R", f"{NOBODY}:{NOBODY}", folder], check=True)
+    return ["setpriv", f"--reuid={NOBODY}", f"--regid={NOBODY}", "--clear-groups"]

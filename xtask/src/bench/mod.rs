@@ -1,5 +1,6 @@
 //! The whole-process time and peak memory of each hook, beside `cat` on the same payloads.
 
+mod approvals;
 pub mod cases;
 pub mod masking;
 pub mod memory;
@@ -39,6 +40,7 @@ pub fn run(binaries: &Path, options: &Options) -> Result {
     cases::all(binaries, options)?
         .iter()
         .try_for_each(|case| measure(case, case.payloads.len().max(options.runs as usize)))?;
+    approvals::run(binaries, options.runs as usize)?;
     masking::run(binaries, options.runs as usize)?;
     undo::run(binaries, options.runs as usize)?;
     let scratch = Scratch::new(binaries);

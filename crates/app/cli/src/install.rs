@@ -11,6 +11,9 @@ use serde_json::json;
 use std::path::PathBuf;
 use system::Machine;
 
+const PROMPT_MODE_TIP: &str = "\ntip: an approval costs the agent two turns. With `mode = \"prompt\"` under `[approvals]` \
+    in your policy it costs none, in a client that has a yes/no prompt of its own.";
+
 #[derive(Args)]
 pub(crate) struct InstallArguments {
     #[command(flatten)]
@@ -56,10 +59,14 @@ impl ScopeFlags {
 
 pub(crate) fn install(arguments: &InstallArguments, machine: &Machine) -> Result<Report> {
     let scope = arguments.scope.scope();
-    arguments.agents.install(scope, machine, || {
+    let mut report = arguments.agents.install(scope, machine, || {
         let policies = Policies::load_files(policy_files(scope, machine), machine);
         claude_code::install::install(scope, arguments.extent(), &policies.agents, machine)
-    })
+    })?;
+    if report.is_success && !Policies::load(machine).approvals.uses_client_prompt {
+        report.text += PROMPT_MODE_TIP;
+    }
+    Ok(report)
 }
 
 pub(crate) fn uninstall(flags: &ScopeFlags, agents: &AgentFlag, machine: &Machine) -> Result<Report> {

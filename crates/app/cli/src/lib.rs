@@ -78,11 +78,8 @@ enum Noun {
     /// Calls that are held for approval
     #[command(subcommand)]
     Approvals(approvals::ApprovalsVerb),
-    /// Let a held call run once, in any session (in a terminal only)
-    Approve {
-        /// 4 or more of the request's hex digits, with or without `P-`
-        id: String,
-    },
+    /// Decide on a held call, or on each that waits (in a terminal only)
+    Approve(approvals::ApproveArguments),
     /// List what calls have removed or replaced, or bring it back
     Undo(undo::UndoArguments),
     /// Show the audit log of refusals, approvals and restores
@@ -187,7 +184,7 @@ pub fn run() -> ExitCode {
         Err(usage) => return exit_code(is_delivered(usage.print()) && !usage.use_stderr()),
     };
     let report = outcome.unwrap_or_else(|problem| {
-        let _ = writeln!(std::io::stderr(), "error: {}", visible(&problem.to_string()));
+        complain(&problem);
         Report::new("", serde_json::json!({ "error": problem })).failing_if(true)
     });
     for warning in &report.warnings {
@@ -199,8 +196,12 @@ pub fn run() -> ExitCode {
         _ => report.highlights.paint(report.text.trim_end()),
     };
     let is_printed = text.is_empty() || is_delivered(writeln!(std::io::stdout(), "{text}"));
-    report.afterwards.filter(|_| is_printed).into_iter().for_each(|afterwards| afterwards());
-    exit_code(report.is_success && is_printed)
+    let afterwards = report.afterwards.filter(|_| is_printed).map_or(Ok(()), |afterwards| afterwards());
+    exit_code(afterwards.inspect_err(complain).is_ok() && report.is_success && is_printed)
+}
+
+fn complain(problem: &Problem) {
+    let _ = writeln!(std::io::stderr(), "error: {}", visible(&problem.to_string()));
 }
 
 /// A reader that stops early, as `head` does, is no error.
@@ -223,7 +224,7 @@ fn dispatch(noun: Noun, checkout: Option<PathBuf>) -> Result<Report> {
         Noun::Install(arguments) => install::install(&arguments, machine),
         Noun::Uninstall { scope, agents } => install::uninstall(&scope, &agents, machine),
         Noun::Approvals(verb) => verb.run(machine),
-        Noun::Approve { id } => approvals::approve(&id, machine),
+        Noun::Approve(arguments) => arguments.run(machine),
         Noun::Undo(arguments) => undo::run(&arguments, machine),
         Noun::Log(arguments) => log::run(&arguments, machine),
         Noun::Doctor { agents, plugin_dir } => Ok(doctor::run(&agents, plugin_dir.as_deref(), machine)),

@@ -15,10 +15,14 @@ pub(crate) fn require(deed: &str, machine: &Machine) -> Result<()> {
     Err(Problem::new(format!("only a person can {deed}, and {cause}")))
 }
 
-/// On stderr, so that stdout stays one JSON document.
 pub(crate) fn confirms(question: &str) -> Result<bool> {
+    Ok(matches!(answer(&format!("{question} [y/N]"))?.as_deref(), Some("y" | "yes")))
+}
+
+/// What the person types, in lower case; None after Ctrl-D. It asks on stderr, so that stdout stays one JSON document.
+pub(crate) fn answer(question: &str) -> Result<Option<String>> {
     let mut answer = String::new();
-    let asked = write!(io::stderr(), "{} [y/N] ", visible(question)).and_then(|()| io::stdin().read_line(&mut answer));
-    asked.map_err(|error| Problem::new(format!("cannot ask: {error}")))?;
-    Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+    let asked = write!(io::stderr(), "{} ", visible(question)).and_then(|()| io::stdin().read_line(&mut answer));
+    let length = asked.map_err(|error| Problem::new(format!("cannot ask: {error}")))?;
+    Ok((length > 0).then(|| answer.trim().to_lowercase()))
 }

@@ -2,6 +2,8 @@ use crate::styled::{Highlights, Styled};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 
+pub(crate) type Afterwards = Box<dyn FnOnce() -> model::Result<()>>;
+
 /// A command's result, for people and for programs. Control characters in the text are escaped when it is printed.
 pub(crate) struct Report {
     pub text: String,
@@ -11,7 +13,7 @@ pub(crate) struct Report {
     /// What a terminal shows of the text in colour.
     pub highlights: Highlights,
     /// Runs once the report has been printed.
-    pub afterwards: Option<Box<dyn FnOnce()>>,
+    pub afterwards: Option<Afterwards>,
 }
 
 impl Report {

@@ -82,10 +82,9 @@ pub(crate) fn held(
         _ => format!("{} {}", call.name, call.input_text()?),
     };
     let held = judgement.parts.iter().filter(|part| part.verdict() > Verdict::Pass);
-    let text_of = |part: &judge::Part| {
-        let own_text = || command.get(part.span.clone()).filter(|text| !text.is_empty()).map(Into::into);
-        part.chain(&command).or_else(own_text).unwrap_or_else(|| part.words.join(" "))
-    };
+    let own_text = |part: &judge::Part| command.get(part.span.clone()).filter(|it| !it.is_empty()).map(String::from);
+    let text_of =
+        |part: &judge::Part| part.chain(&command).or_else(|| own_text(part)).unwrap_or_else(|| part.words.join(" "));
     let whys = [finding]
         .into_iter()
         .chain(judgement.objections().map(|(_, finding)| finding))
@@ -99,6 +98,7 @@ pub(crate) fn held(
         chain: gravest.chain(&command).map(|chain| shorten(&known.mask(&chain), 2_000)),
         held_parts: distinct(held.clone().map(|part| shorten(&known.mask(&text_of(part)), 2_000))),
         words: gravest.words.iter().take(64).map(|word| shorten(&known.mask(word), 200)).collect(),
+        spelling: own_text(gravest).map(|text| shorten(&known.mask(&text), 2_000)),
         verb: shorten(&gravest.verb, 60),
         family: gravest.family.unwrap_or("other").to_owned(),
         rule: rule.id.to_owned(),
@@ -106,7 +106,7 @@ pub(crate) fn held(
         risk: rule.risk,
         scope: rule.scope.to_owned(),
         rollback: undo::rules::rollback(judgement, rule, machine),
-        preflight: rule.preflight.to_owned(),
+        advice: rule.advice.to_owned(),
         instead: rule.instead.map(Into::into),
         is_single: judgement.is_single(),
         disables_sandbox: call.disables_sandbox(),
@@ -118,6 +118,7 @@ pub(crate) fn held(
         ),
         changes_first: judgement.changes_before_hold(),
         repeatable_rules: judgement.repeatable_rules().map(|ids| ids.into_iter().map(Into::into).collect()),
+        routine_steps: judgement.routine_steps(machine),
         command: known.mask(&command),
     }))
 }

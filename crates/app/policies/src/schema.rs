@@ -51,6 +51,7 @@ pub fn policy_schema() -> Value {
             "approvals": table(json!({
                 "mode": { "enum": ["dialog", "prompt"], "description": "prompt uses the agent's own yes/no prompt, where it has one, for a held call." },
                 "log_passes": { "type": "boolean", "description": "Whether the audit log takes passing calls too." },
+                "notify": { "type": "array", "items": { "type": "string" }, "minItems": 1, "description": "A program and its arguments. It gets each request that nobody can be asked about, as JSON on stdin." },
             })),
             "undo": table(json!({
                 "days": { "type": "integer", "minimum": 1, "description": "How long a snapshot is kept." },

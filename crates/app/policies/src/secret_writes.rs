@@ -26,6 +26,7 @@ pub(crate) const WRITES_UNIGNORED: Rule = CheckRule {
     scope: "everyone who can read the repository, once the file is committed",
     rollback: "take it out before a commit; after a push, rotate the secret",
     preflight: "check whether the file can name the variable instead, or belongs in .gitignore",
+    advice: "A file that names the variable instead, or that git ignores, needs no approval.",
     holds: &["copying `.env` to `.env.example`", "a Write of a document with a value from `.env` in it"],
     passes: &["copying `.env` to a file that git ignores", "writing only the names from `.env` to `.env.example`"],
     ..CheckRule::HOLD

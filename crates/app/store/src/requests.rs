@@ -4,7 +4,7 @@ use crate::{PendingList, copies};
 use approvals::{Headline, IdPrefix, Request, RequestState};
 use model::{Client, Fingerprint, Problem, Result, SessionId, Timestamp};
 use std::io::{self, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use system::{Lock, Machine, files, records};
 
 /// In bytes: about what a dialog and a grant add to a record.
@@ -21,12 +21,19 @@ pub struct Requests {
 pub enum Selection<'a> {
     All,
     Key(&'a Fingerprint),
+    Id(&'a IdPrefix),
+    /// Those that were written lately enough to be live.
+    Recent,
 }
 
 impl Requests {
     pub fn of(machine: &Machine) -> Result<Self> {
-        let repository = machine.state_folder()?;
-        Ok(Self { client: machine.client(), folder: repository.join("requests"), news: repository.join("news") })
+        Ok(Self::in_folder(&machine.state_folder()?, machine.client()))
+    }
+
+    /// `repository` is its folder inside the state folder.
+    pub(crate) fn in_folder(repository: &Path, client: &'static Client) -> Self {
+        Self { client, folder: repository.join("requests"), news: repository.join("news") }
     }
 
     pub fn is_unused(&self) -> bool {
@@ -35,12 +42,20 @@ impl Requests {
 
     /// The newest first. A torn record, or one from a newer Interlock, grants nothing and is left alone.
     pub fn read(&self, selection: Selection) -> Result<Vec<Request>> {
-        let is_in_place = |(path, request): (PathBuf, Request)| (self.path_of(&request) == path).then_some(request);
-        let records =
-            self.paths(selection)?.into_iter().filter_map(|path| Some((path.clone(), records::read(&path).ok()??)));
-        let mut requests: Vec<Request> = records.filter_map(is_in_place).collect();
+        Ok(self.read_with_faults(selection)?.0)
+    }
+
+    /// As [`read`](Self::read), with what is wrong with each record that it skips.
+    pub fn read_with_faults(&self, selection: Selection) -> Result<(Vec<Request>, Vec<Problem>)> {
+        let (mut requests, mut faults) = (Vec::new(), Vec::new());
+        for path in self.paths(selection)? {
+            match records::read::<Request>(&path) {
+                Ok(request) => requests.extend(request.filter(|request| self.path_of(request) == path)),
+                Err(fault) => faults.push(fault.into()),
+            }
+        }
         requests.sort_by_key(|request| std::cmp::Reverse(request.created));
-        Ok(requests)
+        Ok((requests, faults))
     }
 
     /// Those that await a decision, the newest first.
@@ -55,18 +70,17 @@ impl Requests {
         }
     }
 
-    /// What is wrong with each record that [`read`](Self::read) skips.
-    pub fn unreadable(&self) -> Result<Vec<Problem>> {
-        let paths = self.paths(Selection::All)?;
-        Ok(paths.iter().filter_map(|path| records::read::<Request>(path).err()).map(Into::into).collect())
-    }
-
     fn paths(&self, selection: Selection) -> Result<Vec<PathBuf>> {
-        let prefix = if let Selection::Key(key) = selection { key.to_string() } else { String::new() };
-        let is_selected = |name: &str| name.starts_with(&prefix) && name.ends_with(".json");
-        let mut paths = files::list(&self.folder)?;
-        paths.retain(|path| path.file_name().and_then(|name| name.to_str()).is_some_and(is_selected));
-        Ok(paths)
+        let is_selected = |path: &PathBuf| {
+            let name = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".json"));
+            name.is_some_and(|name| match selection {
+                Selection::All => true,
+                Selection::Key(key) => name.starts_with(&key.to_string()),
+                Selection::Id(id) => name.split_once('-').is_some_and(|(_, nonce)| id.starts(nonce)),
+                Selection::Recent => files::age(path).is_none_or(|age| age <= Request::LIFE),
+            })
+        };
+        Ok(files::list(&self.folder)?.into_iter().filter(is_selected).collect())
     }
 
     /// Lets `change` work on the selected requests under the lock, and saves what it changed, added or removed.

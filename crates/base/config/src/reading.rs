@@ -85,6 +85,10 @@ impl<'a> Reading<'a> {
         applies
     }
 
+    pub fn file(&self) -> &Path {
+        self.file
+    }
+
     /// The entry's file and line, such as `/project/.interlock/policy.toml:12`.
     pub fn place_of(&self, entry: &PolicyEntry) -> String {
         format!("{}:{}", self.file.display(), entry.line)

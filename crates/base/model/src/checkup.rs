@@ -25,6 +25,9 @@ pub struct Checkup {
 }
 
 impl Checkup {
+    /// The session in which `doctor` tries the hooks. Nobody is told of its requests.
+    pub const SESSION: &str = "interlock-doctor";
+
     pub fn ok(&mut self, message: impl Into<String>) {
         self.diagnoses.push(Diagnosis { status: Health::Ok, message: message.into(), cure: None });
     }

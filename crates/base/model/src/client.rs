@@ -16,6 +16,8 @@ pub struct Client {
     pub has_prompt: bool,
     /// Whether Interlock's skills work in it, and typing one proves a person.
     pub has_skills: bool,
+    /// Whether a hook learns that nobody is at a terminal.
+    pub tells_if_unattended: bool,
     pub variables: ClientVariables,
     pub folders: ClientFolders,
     /// The files in the user's own folder that can switch the hooks off, or approve in the user's name.

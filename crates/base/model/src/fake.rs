@@ -13,6 +13,7 @@ pub const FAKE_CLIENT: Client = Client {
     dialog_tool: Some("Ask"),
     has_prompt: true,
     has_skills: true,
+    tells_if_unattended: true,
     variables: ClientVariables {
         inside_agent: "AGENT",
         session: "AGENT_SESSION",

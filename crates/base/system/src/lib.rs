@@ -1,6 +1,7 @@
 //! The real machine. Everything that reads the environment or the clock, touches a file or starts git is here.
 
 mod deadline;
+pub mod detached;
 mod environment;
 pub mod files;
 pub mod git;

@@ -11,6 +11,7 @@ pub const CLIENT: Client = Client {
     dialog_tool: Some(DIALOG_TOOL),
     has_prompt: true,
     has_skills: true,
+    tells_if_unattended: true,
     variables: ClientVariables {
         inside_agent: "CLAUDECODE",
         session: "CLAUDE_CODE_SESSION_ID",

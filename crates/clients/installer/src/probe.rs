@@ -1,7 +1,7 @@
 //! Runs one registered hook as its client does, and leaves no request or log line behind.
 
 use model::text::one_line;
-use model::{Problem, Result};
+use model::{Checkup, Problem, Result};
 use serde_json::{Value, json};
 use std::ffi::OsString;
 use std::io::Write;
@@ -51,7 +51,7 @@ impl<'a> Probe<'a> {
     fn run(&self, mut payload: Value) -> Result<Value> {
         let scratch = tempfile::tempdir().map_err(files::cannot("write in", Path::new("the temp folder")))?;
         if let Some(fields) = payload.as_object_mut() {
-            fields.insert("session_id".into(), json!("interlock-doctor"));
+            fields.insert("session_id".into(), json!(Checkup::SESSION));
             fields.insert("cwd".into(), json!(scratch.path().to_string_lossy()));
         }
 

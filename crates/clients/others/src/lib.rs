@@ -29,6 +29,7 @@ const USUAL: Client = Client {
     dialog_tool: None,
     has_prompt: false,
     has_skills: false,
+    tells_if_unattended: false,
     variables: ClientVariables::NONE,
     folders: FOLDERS,
     switch_files: &[],

@@ -11,6 +11,7 @@ pub const CLIENT: Client = Client {
     id: "pi",
     name: "pi",
     shell_tool: "bash",
+    tells_if_unattended: true,
     resume: &["pi", "--session", "{session}", "{prompt}"],
     has_prompt: true,
     variables: ClientVariables { inside_agent: "PI_CODING_AGENT", session: "PI_SESSION_ID", ..ClientVariables::NONE },

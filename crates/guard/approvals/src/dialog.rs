@@ -1,6 +1,6 @@
 //! The words that the person reads before deciding. None of them are the agent's, but for the command.
 
-use crate::{HeldCall, Request};
+use crate::{HeldCall, Request, SessionScope};
 use model::text::{one_line, shell_quoted, visible};
 use model::{Choice, Dialog, Observation, Witness};
 
@@ -46,11 +46,13 @@ pub(crate) fn write(request: &Request, seen: &[Observation]) -> (Dialog, bool) {
             description: "Run it once, within 5 minutes".into(),
         },
     ];
-    if is_whole && let Some(places) = call.places(seen) {
-        options.push(Choice {
-            label: format!("Approve for this session -- {} on {} [{id}]", call.rule, one_line(&places.join(", "), 200)),
-            description: "Run it, and don't ask again for this rule there".into(),
-        });
+    if is_whole && let Some(scope) = call.session_scope(seen) {
+        let description = match scope {
+            SessionScope::Rules(_) => "Run it, and don't ask again for this rule there",
+            SessionScope::SameCall => "Run it, and don't ask again for this same command in this folder",
+        };
+        let label = format!("Approve for this session -- {} [{id}]", scope.describe(call));
+        options.push(Choice { label, description: description.into() });
     }
     (Dialog { header: "Approval".into(), question: fitted(&question, MOST_UNITS), options }, is_whole)
 }
@@ -91,8 +93,11 @@ fn first_few(items: &[String], most: usize) -> Vec<String> {
 }
 
 impl HeldCall {
-    /// The gravest held part, briefly.
+    /// The gravest held part, briefly, and as the command spells it.
     pub fn action(&self) -> String {
+        if let Some(spelling) = &self.spelling {
+            return one_line(spelling, 60);
+        }
         let words: Vec<_> = self.words.iter().map(|word| shell_quoted(word)).collect();
         one_line(&words.join(" "), 60)
     }

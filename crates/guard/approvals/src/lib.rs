@@ -17,5 +17,6 @@ pub use grant::Grant;
 pub use headline::Headline;
 pub use lookup::{IdPrefix, is_crowded, prune};
 pub use request::{HeldCall, Moment, Request, RequestState, RequestStatus};
-pub use settings::ApprovalSettings;
+pub use settings::{ApprovalSettings, Notifier};
 pub use spending::{GrantSearch, attempt, renew};
+pub use standing::SessionScope;

@@ -3,6 +3,7 @@
 use crate::Request;
 use model::text::one_line;
 use model::{Problem, Result, Timestamp};
+use std::fmt;
 use std::str::FromStr;
 
 const MOST_LIVE: usize = 100;
@@ -26,6 +27,12 @@ impl FromStr for IdPrefix {
     }
 }
 
+impl fmt::Display for IdPrefix {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "P-{}", self.0)
+    }
+}
+
 impl IdPrefix {
     /// Each `P-…` that stands as a word of its own in `text`.
     pub fn mentioned_in(text: &str) -> impl Iterator<Item = Self> {
@@ -42,7 +49,11 @@ impl IdPrefix {
     }
 
     pub fn matches(&self, request: &Request) -> bool {
-        request.nonce.to_string().starts_with(&self.0)
+        self.starts(&request.nonce.to_string())
+    }
+
+    pub fn starts(&self, digits: &str) -> bool {
+        digits.starts_with(&self.0)
     }
 
     /// The position of the one request that it names. A live request is preferred to closed ones.
@@ -54,11 +65,11 @@ impl IdPrefix {
         }
         match matches.as_slice() {
             [(position, _)] => Ok(*position),
-            [] => Err(Problem::new(format!("unknown request: none in this repository starts with P-{}", self.0))
-                .help("`interlock approvals list` shows the open ones")),
+            [] => Err(Problem::new(format!("unknown request: none in this repository starts with {self}"))
+                .help("`interlock approvals list --all` shows the open ones")),
             several => {
                 let ids: Vec<String> = several.iter().map(|(_, request)| request.id().to_string()).collect();
-                Err(Problem::new(format!("P-{} is ambiguous: it matches {}", self.0, ids.join(", ")))
+                Err(Problem::new(format!("{self} is ambiguous: it matches {}", ids.join(", ")))
                     .help("give more digits"))
             }
         }

@@ -25,6 +25,7 @@ impl HeldCall {
             held_parts: mask_words(&self.held_parts, &summary),
             chain: self.chain.as_deref().map(secrets::mask_command),
             words: mask_words(&self.words, &summary),
+            spelling: self.spelling.as_deref().map(secrets::mask_command),
             verb: self.masked_verb(),
             whys: self.whys.iter().map(|why| mask_text(why).text).collect(),
             ..self.clone()

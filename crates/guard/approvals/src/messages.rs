@@ -1,10 +1,10 @@
 //! What the agent and the user are told along the loop.
 
-use crate::{DialogResult, Headline, HeldCall, Request, RequestStatus};
+use crate::{DialogResult, Headline, HeldCall, Request, RequestStatus, SessionScope};
 use model::text::{counted, one_line, shorten};
-use model::{Client, Observation, Problem, SessionId, Timestamp};
+use model::{Client, Observation, Problem, RequestId, SessionId, Timestamp};
 
-/// The reason for a hold. The user sees only its first line.
+/// The reason for a hold. The user sees only its first line, which the client may call an error.
 pub fn held(request: &Request, is_subagent: bool, client: &Client) -> String {
     let (id, call) = (request.id(), &request.call);
     let lapse = request.last_lapse.as_ref().map(|cause| format!("The last approval lapsed: {}. ", one_line(cause, 80)));
@@ -14,21 +14,22 @@ pub fn held(request: &Request, is_subagent: bool, client: &Client) -> String {
             format!("You can't ask the user: stop, and report {id} and the command to the agent that started you.")
         }
         Some(dialog_tool) => format!(
-            "Then ask the user with {dialog_tool}, naming {id} in the question; Interlock writes the dialog. \
+            "Ask the user with {dialog_tool}, naming {id} in the question; Interlock writes the dialog. \
              Once approved, retry the call unchanged. If nobody can be asked, stop and {}.",
             if client.has_skills { "report the id" } else { &by_terminal }
         ),
-        None => format!("Then stop, and {by_terminal}. Once they have, retry the call unchanged."),
+        None => format!("Stop, and {by_terminal}. Once they have, retry the call unchanged."),
     };
     let instead = call.instead.as_ref().map(|command| format!(" A safer way, which needs no approval: `{command}`."));
     let chain =
         call.chain.as_ref().map(|chain| format!("Found in: {}\n", one_line(&secrets::mask_command(chain), 400)));
+    let advice = if call.advice.is_empty() { String::new() } else { format!("{} ", call.advice) };
+    let why = secrets::mask_text(why(call)).text;
     format!(
-        "{}\n{}{}First {}. {ask} Don't work around the hold.{}",
-        shorten(&format!("Interlock is holding this call as {id}: it {}.", secrets::mask_text(why(call)).text), 190),
+        "{}\n{}{}{advice}{ask} Don't work around the hold.{}",
+        shorten(&format!("Interlock is waiting for your approval of {id}: this call {why}."), 190),
         chain.unwrap_or_default(),
         lapse.unwrap_or_default(),
-        call.preflight,
         instead.unwrap_or_default(),
     )
 }
@@ -57,14 +58,17 @@ pub fn answered(request: &Request, outcome: DialogResult, now: Timestamp) -> Str
         DialogResult::Approved => format!(
             "The user approved {id}. Make this call once, unchanged, within 5 minutes.\n\
              Directory: {}\nCommand: {}\n\
-             If what you checked beforehand no longer holds, report that instead of running it. {RECOVERY}",
+             {RECOVERY}",
             call.folder.display(),
             command_to_retry(request),
         ),
         DialogResult::ApprovedForSession => format!(
-            "The user approved {id}, and rule {} in the same place for the rest of this session. Make the call again.\n\
+            "The user approved {id}, and {} for the rest of this session. Make the call again.\n\
              Directory: {}\nCommand: {}",
-            call.rule,
+            match request.standing_scope() {
+                Some(SessionScope::Rules(_)) => format!("rule {} in the same place", call.rule),
+                _ => "the same command in the same directory".into(),
+            },
             call.folder.display(),
             command_to_retry(request),
         ),
@@ -139,13 +143,37 @@ pub fn details(call: &HeldCall, seen: &[Observation]) -> String {
     format!("Command:   {}\n{}", call.command_block(), call.facts(seen))
 }
 
-/// [`details`] without secrets. What is at stake may name a remote by its URL, so that is masked too.
+/// [`details`] without secrets.
 pub fn masked_details(call: &HeldCall, seen: &[Observation]) -> String {
+    details(&call.masked(), &masked_stakes(seen))
+}
+
+/// What is at stake may name a remote by its URL.
+pub fn masked_stakes(seen: &[Observation]) -> Vec<Observation> {
     let mut seen = seen.to_vec();
     for stake in seen.iter_mut().filter_map(|observation| observation.stake.as_mut()) {
         *stake = secrets::mask_text(stake).text;
     }
-    details(&call.masked(), &seen)
+    seen
+}
+
+/// For a person who is away: a few lines that a notifier can pass on as they are.
+pub fn notice(request: &Request, seen: &[Observation]) -> String {
+    let (id, call) = (request.id(), request.call.masked());
+    let mut lines = vec![
+        format!("Interlock is waiting for your approval of {id}: this call {}.", one_line(why(&call), 150)),
+        format!("Command: {}", one_line(&call.command, 300)),
+        format!("Directory: {}", one_line(&call.folder.to_string_lossy(), 200)),
+    ];
+    lines.extend(call.stakes(&masked_stakes(seen)).iter().take(3).map(|it| format!("At stake: {}", one_line(it, 200))));
+    lines.push(format!("To decide: interlock approve {id} --resume"));
+    lines.join("\n")
+}
+
+/// The prompt that carries a session on. It speaks as the user, so it holds no text that the agent chose.
+pub fn resumed(ids: &[RequestId]) -> String {
+    let ids = Vec::from_iter(ids.iter().map(RequestId::to_string)).join(" and ");
+    format!("I approved {ids}. Retry what was held, unchanged and in the same directory, then carry on.")
 }
 
 /// One line of a list.

@@ -12,6 +12,12 @@ pub struct Request {
     pub key: Fingerprint,
     /// The session that last made the call.
     pub session: SessionId,
+    /// The [id](model::Client::id) of that session's client. None in a request from before there were several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub client: Option<String>,
+    /// Where that session started, which is where its client can find it again.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session_folder: Option<PathBuf>,
     pub created: Timestamp,
     pub call: HeldCall,
     pub state: RequestState,
@@ -19,6 +25,9 @@ pub struct Request {
     pub showings: Vec<Showing>,
     /// Whether the user has seen a dialog or a notice about it.
     pub user_knows: bool,
+    /// Whether the notifiers have been started for it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_notified: bool,
     /// Why the grant before this request lapsed.
     pub last_lapse: Option<String>,
 }
@@ -39,6 +48,9 @@ pub struct HeldCall {
     pub chain: Option<String>,
     /// The words of the gravest held part, after wrappers.
     pub words: Vec<String>,
+    /// The gravest held part as the command spells it. For a line of a script, that is the part which runs the script.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub spelling: Option<String>,
     pub verb: String,
     pub family: String,
     pub rule: String,
@@ -47,7 +59,9 @@ pub struct HeldCall {
     pub risk: Risk,
     pub scope: String,
     pub rollback: String,
-    pub preflight: String,
+    /// A sentence for the agent, or nothing.
+    #[serde(rename = "preflight")]
+    pub advice: String,
     pub instead: Option<String>,
     /// Whether the held part is the whole command.
     pub is_single: bool,
@@ -57,6 +71,9 @@ pub struct HeldCall {
     pub changes_first: bool,
     /// The rules that hold it, if the person may allow them for the rest of the session.
     pub repeatable_rules: Option<Vec<String>>,
+    /// What its held parts do, if the person may allow this same call for the rest of the session.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub routine_steps: Option<Vec<Fingerprint>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,7 +81,7 @@ pub struct HeldCall {
 pub enum RequestState {
     Pending,
     Granted(Grant),
-    /// Granted for the rest of the session, to every call that the same rules hold in the same place.
+    /// Granted for the rest of the session, to every call that it [covers](Request::covers).
     Standing(Grant),
     Spent {
         grant: Grant,
@@ -121,17 +138,24 @@ impl Request {
             nonce,
             key,
             session,
+            client: None,
+            session_folder: None,
             created,
             call,
             state: RequestState::Pending,
             showings: Vec::new(),
             user_knows: false,
+            is_notified: false,
             last_lapse: None,
         }
     }
 
     pub fn id(&self) -> RequestId {
         self.nonce.id()
+    }
+
+    pub fn expiry(&self) -> Timestamp {
+        Timestamp(self.created.0 + Self::LIFE.as_millis() as u64)
     }
 
     pub(crate) fn has_expired(created: Timestamp, now: Timestamp) -> bool {
@@ -192,6 +216,11 @@ impl Request {
         self.state =
             RequestState::Granted(Grant { session: None, seconds: Self::LIFE.as_secs(), ..Grant::new(seen, &moment) });
         Ok(())
+    }
+
+    /// Whether this is the one time that the notifiers are told of it.
+    pub fn take_notice(&mut self, now: Timestamp) -> bool {
+        self.status(now) == RequestStatus::Pending && !std::mem::replace(&mut self.is_notified, true)
     }
 
     /// Closes the request, or revokes its unspent grant.

@@ -54,7 +54,11 @@ pub fn attempt(
     };
     pending.user_knows &= pending.session == moment.session;
     pending.last_lapse = fresh.last_lapse.or(pending.last_lapse.take());
-    pending.session = fresh.session;
+    // An answer to a dialog about other steps would allow these for the session.
+    if pending.call.routine_steps != fresh.call.routine_steps {
+        pending.showings.clear();
+    }
+    (pending.session, pending.client, pending.session_folder) = (fresh.session, fresh.client, fresh.session_folder);
     pending.call = fresh.call;
     GrantSearch::Held(Box::new(pending.clone()))
 }

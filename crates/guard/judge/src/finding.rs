@@ -1,5 +1,5 @@
 use crate::Rule;
-use model::{Problem, Verdict, Witness};
+use model::{Problem, Risk, Verdict, Witness};
 
 /// A rule that applies to a call, whether the judge or one of the checks found it.
 #[derive(Clone, Debug)]
@@ -17,11 +17,20 @@ pub struct Finding {
     pub part: Option<usize>,
     /// What a grant depends on, beside what the part does.
     pub witness: Option<Witness>,
+    /// Set if the rule holds the reset of a database, or the removal of a volume.
+    pub reset: Option<Reset>,
+}
+
+/// Where a call resets a database or removes a volume. Ordered by how little is known.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Reset {
+    OnThisMachine,
+    MaybeElsewhere,
 }
 
 impl Finding {
     pub(crate) fn new(rule: &'static Rule, verdict: Verdict, why: String, origin: Option<String>) -> Self {
-        Self { rule, verdict, why, help: None, origin, part: None, witness: None }
+        Self { rule, verdict, why, help: None, origin, part: None, witness: None, reset: None }
     }
 
     pub fn hold(rule: &'static Rule, part: usize) -> Self {
@@ -31,6 +40,11 @@ impl Finding {
     /// Of the call as a whole, in the check's own words.
     pub fn refusal(rule: &'static Rule, problem: Problem) -> Self {
         Self { help: problem.help, ..Self::new(rule, Verdict::Deny, problem.message, None) }
+    }
+
+    /// Whether a person may allow the same command for the rest of a session.
+    pub fn is_routine(&self) -> bool {
+        self.rule.risk < Risk::High || self.reset == Some(Reset::OnThisMachine)
     }
 
     pub fn as_problem(&self) -> Problem {

@@ -126,22 +126,6 @@ impl Judgement {
         }
     }
 
-    /// The ids of the rules that hold the call, if each held part's gravest rule is repeatable and outranks its others.
-    pub fn repeatable_rules(&self) -> Option<Vec<&'static str>> {
-        let is_repeatable = |part: &Part| {
-            let held = || part.findings.iter().filter(|finding| finding.verdict > Verdict::Pass);
-            let leading = held().find(|finding| finding.rule.is_repeatable);
-            let is_covered = |other: &Finding| {
-                other.rule.is_repeatable
-                    || (other.origin.is_none() && leading.is_some_and(|leading| other.rule.risk < leading.rule.risk))
-            };
-            let has_place =
-                part.witnesses.iter().any(|it| matches!(it, Witness::Push(_) | Witness::KubeContext { .. }));
-            held().all(|finding| is_covered(finding) && has_place)
-        };
-        self.parts.iter().all(is_repeatable).then(|| self.objections().map(|(_, finding)| finding.rule.id).collect())
-    }
-
     /// The command with an `|| exit` wherever the judgement counts on `set -e`; None if it does so nowhere.
     ///
     /// Claude Code runs a command inside an `&&` list, where bash and zsh ignore `set -e`.
@@ -247,8 +231,10 @@ impl Part {
     }
 
     pub(crate) fn add(&mut self, finding: Finding) {
-        if !self.findings.iter().any(|known| known.rule.id == finding.rule.id && known.verdict >= finding.verdict) {
-            self.findings.push(finding);
+        let says_as_much = |known: &&mut Finding| known.rule.id == finding.rule.id && known.verdict >= finding.verdict;
+        match self.findings.iter_mut().find(says_as_much) {
+            Some(known) => known.reset = known.reset.max(finding.reset),
+            None => self.findings.push(finding),
         }
     }
 

@@ -15,13 +15,14 @@ mod paths;
 mod pattern;
 mod policy;
 mod policy_file;
+mod repeats;
 mod rule;
 mod table;
 mod tools;
 mod value;
 mod walk;
 
-pub use finding::Finding;
+pub use finding::{Finding, Reset};
 pub use judgement::{Content, Judgement, Part};
 pub use own_commands::{Conduct, Describe, OwnCommand};
 pub use paths::EXAMPLE_CLIENT;

@@ -62,8 +62,11 @@ pub struct Rule {
     pub rollback: &'static str,
     /// The rollback works only if the call's files are saved first.
     pub needs_snapshot: bool,
-    /// What the agent should check before asking. Completes "First …".
+    /// What a careful person checks before approving. Completes "First …".
     pub preflight: &'static str,
+    /// A sentence for the agent whose call is held. A step costs it a turn, so most rules have none: only what changes
+    /// the dialog, makes the approval needless, or goes into the same message as the question.
+    pub advice: &'static str,
     /// A safer command, which must itself pass.
     pub instead: Option<&'static str>,
 
@@ -83,6 +86,7 @@ pub struct CheckRule {
     pub scope: &'static str,
     pub rollback: &'static str,
     pub preflight: &'static str,
+    pub advice: &'static str,
     pub holds: &'static [&'static str],
     pub passes: &'static [&'static str],
 }
@@ -98,6 +102,7 @@ impl CheckRule {
         scope: "",
         rollback: "",
         preflight: "",
+        advice: "",
         holds: &[],
         passes: &[],
     };
@@ -113,8 +118,22 @@ impl CheckRule {
     };
 
     pub const fn rule(self) -> Rule {
-        let Self { id, level, risk, is_fixed, speaker, why, scope, rollback, preflight, holds, passes } = self;
-        Rule { id, level, risk, is_fixed, speaker, why, scope, rollback, preflight, holds, passes, ..Rule::HOLD }
+        let Self { id, level, risk, is_fixed, speaker, why, scope, rollback, preflight, advice, holds, passes } = self;
+        Rule {
+            id,
+            level,
+            risk,
+            is_fixed,
+            speaker,
+            why,
+            scope,
+            rollback,
+            preflight,
+            advice,
+            holds,
+            passes,
+            ..Rule::HOLD
+        }
     }
 }
 
@@ -136,6 +155,7 @@ impl Rule {
         rollback: "",
         needs_snapshot: false,
         preflight: "",
+        advice: "",
         instead: None,
         holds: &[],
         passes: &[],
@@ -155,6 +175,7 @@ impl Rule {
         scope: "the transcript, and everyone who can read it",
         rollback: "rotate the secret",
         preflight: "check whether the value can go straight into a variable or a pipe, unseen",
+        advice: "A value that goes unseen into a variable or a pipe needs no approval.",
         ..Self::HOLD
     };
 

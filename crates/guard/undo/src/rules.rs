@@ -13,6 +13,7 @@ pub const CANNOT_SAVE: Rule = CheckRule {
     scope: "files on this machine that git doesn't have",
     rollback: "none for those files, unless you have a backup",
     preflight: "move the files aside instead, or make room on the disk",
+    advice: "Moving the files aside needs no approval.",
     holds: &[
         "deleting more than four fifths of `undo.max_megabytes`",
         "deleting an untracked file when the disk is full",

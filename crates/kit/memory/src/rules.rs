@@ -22,6 +22,7 @@ const CHANGES_TRUST: Rule = CheckRule {
     scope: "every later recall of that memory",
     rollback: "muninn_trust with its earlier tier, which MuninnDB doesn't record",
     preflight: "quote the memory and what it cites",
+    advice: "Quote the memory in the same message as your question.",
     holds: &["@mcp__muninn__muninn_trust  # during an audit"],
     passes: &["@mcp__muninn__muninn_trust  # with no audit open"],
     ..CheckRule::HOLD

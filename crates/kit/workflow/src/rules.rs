@@ -34,6 +34,7 @@ pub const SIGNS_OFF: Rule = CheckRule {
     scope: "the project's files, which may be written from then on",
     rollback: "interlock state advance --to-step plan",
     preflight: "sum up the plan for the user",
+    advice: "Sum up the plan in the same message as your question.",
     holds: &["interlock state advance --to-step execute", "interlock state advance --to-step=\"$NEXT\""],
     passes: &["interlock state advance --to-step plan-review"],
     ..CheckRule::HOLD
@@ -47,6 +48,7 @@ pub const GOES_BACK: Rule = CheckRule {
     scope: "the time and tokens of another round",
     rollback: "go forward again",
     preflight: "tell the user what keeps failing, and what you would do differently",
+    advice: "Say what keeps failing in the same message as your question.",
     holds: &["interlock state advance --to-step plan"],
     passes: &["interlock state advance --to-step checks"],
     ..CheckRule::HOLD

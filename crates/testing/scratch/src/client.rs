@@ -161,6 +161,12 @@ impl Scratch {
         self.with(CLIENT.variables.inside_agent, "1").with(CLIENT.variables.session, &self.session)
     }
 
+    /// With the environment of the hooks of a run that nobody attends.
+    #[must_use]
+    pub fn unattended(&self) -> Self {
+        self.as_agent().with(CLIENT.variables.attended, "0")
+    }
+
     pub fn session_start(&self, source: &str) -> Finished {
         self.send(&self.payload("SessionStart", json!({ "source": source })))
     }

@@ -49,7 +49,7 @@ impl Finished {
         assert_eq!(self.code, Some(if decision == "deny" { 2 } else { 0 }), "{self:#?}");
         match decision.as_str() {
             "" => "pass".into(),
-            "deny" if self.reason().starts_with("Interlock is holding") => "hold".into(),
+            "deny" if self.reason().starts_with("Interlock is waiting for your approval") => "hold".into(),
             _ => decision,
         }
     }

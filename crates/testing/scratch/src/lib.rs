@@ -118,6 +118,15 @@ impl Scratch {
         serde_json::from_str(&self.read(path)).unwrap()
     }
 
+    /// Writes a shell script that can be run.
+    pub fn write_program(&self, path: impl AsRef<Path>, script: &str) {
+        // By another process, since a file that this one has had open for writing may be busy in a child of it.
+        let path = self.path(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        let words = ["-c", r#"cat > "$0" && chmod +x "$0""#, path.to_str().unwrap()];
+        self.run("sh", &words, format!("#!/bin/sh\n{script}\n")).succeeded();
+    }
+
     /// Every file at or below a path, in order.
     pub fn files(&self, path: impl AsRef<Path>) -> Vec<PathBuf> {
         let Ok(entries) = fs::read_dir(self.path(&path)) else {

@@ -10,6 +10,7 @@ use system::{Lock, Machine, files, process};
 
 pub(super) fn check(policies: &Policies, machine: &Machine, checkup: &mut Checkup) {
     policy(policies, checkup);
+    crate::approvals::notify::check(policies, machine, checkup);
     match machine.environment.state_folder().and_then(|folder| try_state_folder(&folder).map(|()| folder)) {
         Ok(folder) => checkup.ok(format!("the state folder is writable: {}", folder.display())),
         Err(problem) => checkup.add(

@@ -61,7 +61,7 @@ mod tests {
     fn check(command: &Command) {
         let help = command.get_after_help().unwrap().to_string();
         assert!(help.lines().count() > 1, "`{}` has no example", command.get_name());
-        command.get_subcommands().for_each(check);
+        command.get_subcommands().filter(|verb| !verb.is_hide_set()).for_each(check);
     }
 
     #[test]

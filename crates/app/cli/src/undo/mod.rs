@@ -5,7 +5,7 @@ mod listing;
 mod preview;
 mod repository;
 
-use crate::report::Report;
+use crate::report::{Afterwards, Report};
 use listing::{described, name};
 use model::text::{counted, one_line, some_of};
 use model::{Fingerprint, Problem, Result};
@@ -104,10 +104,13 @@ fn note_in_log(snapshot: &Snapshot, restored: &Restored, owner: &Machine) {
 }
 
 /// What marks a restore as finished, if it is. Should that fail, another `--last` finds nothing to do, and tries again.
-fn finish(restored: &Restored, owner: &Machine, settings: UndoSettings) -> Option<Box<dyn FnOnce()>> {
+fn finish(restored: &Restored, owner: &Machine, settings: UndoSettings) -> Option<Afterwards> {
     let is_complete = restored.failed.is_empty() && restored.items.iter().all(|change| change.failure.is_none());
     let (before, owner) = (restored.before.clone().filter(|_| is_complete)?, owner.clone());
-    Some(Box::new(move || drop(Timeline::of(&owner, settings).and_then(|timeline| timeline.finish(before)))))
+    Some(Box::new(move || {
+        drop(Timeline::of(&owner, settings).and_then(|timeline| timeline.finish(before)));
+        Ok(())
+    }))
 }
 
 /// Takes out the paths that the snapshot lacks, and says so. If that is all of them, it is an error.

@@ -34,6 +34,7 @@ pub fn call(command: &str) -> HeldCall {
         held_parts: vec![command.into()],
         chain: None,
         words: command.split(' ').map(Into::into).collect(),
+        spelling: None,
         verb: "push".into(),
         family: "git".into(),
         rule: "git.push".into(),
@@ -41,13 +42,14 @@ pub fn call(command: &str) -> HeldCall {
         risk: Risk::Medium,
         scope: "the remote".into(),
         rollback: "push a revert".into(),
-        preflight: "git push --dry-run".into(),
+        advice: String::new(),
         instead: None,
         is_single: true,
         disables_sandbox: false,
         witnesses: Vec::new(),
         changes_first: false,
         repeatable_rules: Some(vec!["git.push".into()]),
+        routine_steps: None,
     }
 }
 

@@ -11,7 +11,7 @@ use crate::policy::user_rule::UserRule;
 use crate::rule::Rule;
 use crate::table::{Args, Flag, Prepared, Run, Tool, Wrap, is_installed};
 use crate::tools::production::{self, EnvFiles};
-use crate::tools::{self, script_files, shells};
+use crate::tools::{self, resets, script_files, shells};
 use crate::value::{self, EMPTY, Value};
 use crate::walk::rules::CHANGES_FAR_MACHINE;
 use crate::walk::{Programs, Scope, Walker};
@@ -102,6 +102,7 @@ impl Run<'_, '_> {
         }
         let was_followed = self.walker.earlier_parts().len() > known_parts;
         let env_file = self.check_database(tool, was_followed);
+        resets::note_reach(&mut self);
         self.note_witnesses(tool);
         self.walker.part().witnesses.extend(env_file.map(Witness::Contents));
         let part = self.walker.part();
@@ -257,6 +258,7 @@ impl Run<'_, '_> {
         self.scope.note_wrapper(own_words);
         let text = self.value(wrap.text_flags).map(str::to_owned);
         let mut scope = self.scope.on(wrap.host);
+        scope.may_be_remote = self.scope.may_be_remote || !resets::wraps_locally(&self, wrap);
         production::prepare_wrapped(&self, &mut scope);
         scope.is_excused |= tool.is_local.is_some_and(|is_local| is_local(&self));
         let command = command.strip_prefix(&["--".into()]).unwrap_or(command);

@@ -78,6 +78,7 @@ pub(crate) const REPLACES_SECRET: Rule = Rule {
     id: "files.replace-secret",
     why: "replaces all that a secret file holds, which git doesn't keep",
     preflight: "check that the values are kept somewhere else; adding a line or editing one needs no approval",
+    advice: "Adding a line or editing one needs no approval.",
     instead: Some("echo 'PORT=4000' >> .env"),
     holds: &["cp .env.example .env", "echo 'PORT=4000' > .env", "mv new.env .env", "@Write .env"],
     passes: &[
@@ -110,6 +111,7 @@ pub(super) const DELETES_UNKNOWN: Rule = Rule {
     rollback: "the project's latest checkpoint, for files that are in it; else a backup",
     needs_snapshot: false,
     preflight: "print the path; spelled out, a path in the project needs no approval",
+    advice: "With the path spelled out, a deletion in the project needs no approval.",
     instead: Some("rm -rf ./build"),
     holds: &["rm -rf \"$OUT\"/*", "cd \"$DIR\" && rm -rf cache", "cat list.txt | xargs rm -rf"],
     passes: &["OUT=build; rm -rf \"$OUT\"/*", "d=$(mktemp -d); rm -rf \"$d\"", "rm -f \"$FILE\"", "rm -rf build/$NAME"],

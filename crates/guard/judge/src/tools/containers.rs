@@ -188,8 +188,15 @@ pub(super) const FAMILY: Family = Family {
 
 /// `docker compose` has flags of its own, so it is judged by the row of `docker-compose`.
 fn compose(run: &mut Run) {
-    if run.operand(0) == Some("compose") {
-        run.continue_as(&[&["docker-compose".into()], run.words_from(0).get(1..).unwrap_or_default()].concat());
+    if run.operand(0) != Some("compose") {
+        return;
+    }
+    let typed = run.walker.part().words.clone();
+    run.scope.may_be_remote |= !super::resets::has_local_daemon(run);
+    run.continue_as(&[&["docker-compose".into()], run.words_from(0).get(1..).unwrap_or_default()].concat());
+    // A person reads these words, so they keep their spelling.
+    if run.walker.part().words.first().is_some_and(|program| program == "docker-compose") {
+        run.walker.part().words = typed;
     }
 }
 

@@ -36,14 +36,22 @@ pub(super) const FAMILY: Family = Family {
         rules: &[
             Rule {
                 id: "guard.self-approval",
-                verbs: verbs("approve|trust"),
+                verbs: verbs("approve|trust, approvals approve"),
                 why: "would let the agent approve for itself",
                 scope: "every approval",
-                holds: &["interlock approve P-3fa91c2e", "script -qc 'interlock trust' /dev/null"],
+                holds: &[
+                    "interlock approve P-3fa91c2e",
+                    "script -qc 'interlock trust' /dev/null",
+                    "yes | script -qc 'interlock approve' /dev/null",
+                    "interlock approve --resume",
+                    "interlock approvals approve 3fa9 --resume",
+                    "env -i interlock --json approvals --json approve",
+                ],
                 passes: &["interlock approvals list", "interlock explain 'interlock trust'"],
                 ..Rule::DENY
             },
             UNINSTALLS,
+            Rule { verbs: verbs("approvals notify"), ..RUNS_HOOK },
         ],
         effects: Some(own_cli::follow),
         ..Tool::CLI
@@ -56,7 +64,7 @@ const RUNS_HOOK: Rule = Rule {
     why: "runs one of Interlock's hooks, which could forge an approval",
     scope: "every approval",
     instead: Some("interlock explain 'COMMAND'"),
-    holds: &["post-tool-use < answer.json", "~/.cargo/bin/pre-tool-use"],
+    holds: &["post-tool-use < answer.json", "~/.cargo/bin/pre-tool-use", "interlock approvals notify 3fa9"],
     passes: &["./hooks/pre-tool-use", "target/debug/post-tool-use < fixture.json", "docker stop web"],
     ..Rule::DENY
 };

@@ -44,6 +44,7 @@ mod registries;
 mod rehearsals;
 mod releases;
 mod remote_shells;
+pub(crate) mod resets;
 pub(crate) mod script_files;
 mod script_steps;
 mod secret_lines;

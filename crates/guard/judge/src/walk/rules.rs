@@ -8,6 +8,7 @@ pub(crate) const UNREADABLE: Rule = Rule {
     scope: "unknown",
     rollback: "unknown",
     preflight: "try writing it as plainer bash, which needs no approval",
+    advice: "Written as plainer bash, it may need no approval.",
     holds: &["echo 'unclosed", "echo {a,b; rm x; echo }", "sh -c 'if then'", "@PowerShell Get-ChildItem"],
     passes: &["echo {a,b}", "for i in 1 2; do echo \"$i\"; done"],
     ..Rule::HOLD

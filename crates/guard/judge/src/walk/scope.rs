@@ -31,6 +31,8 @@ pub(crate) struct Scope {
     pub host: Host,
     /// Set while a `pass` entry of the user's policy, or a local target, covers what runs.
     pub is_excused: bool,
+    /// Set under a wrapper that may lead to another machine, or bring the address of one.
+    pub may_be_remote: bool,
     /// Set in a pipeline or a background job, where a call starts a process.
     pub is_forked: bool,
     /// Set where a failure is asked about, as before `&&` and after `if`.
@@ -96,7 +98,8 @@ impl Scope {
             return self.clone();
         }
         let (is_excused, wrapper_words) = (self.is_excused, self.wrapper_words.clone());
-        let mut far = Self { host: host.max(self.host), is_excused, wrapper_words, ..Self::default() };
+        let mut far =
+            Self { host: host.max(self.host), may_be_remote: true, is_excused, wrapper_words, ..Self::default() };
         // As in `docker exec -e RAILS_ENV=test`.
         for (name, value) in self.wrapper_words.iter().filter_map(|word| word.split_once('=')) {
             far.export(name, value);

@@ -14,6 +14,7 @@ const LAYERS: &[&str] = &[
     "finding",
     "own_commands",
     "judgement",
+    "repeats",
     "policy",
     "paths",
     "walk",

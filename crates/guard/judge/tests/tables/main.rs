@@ -10,6 +10,7 @@ mod layers;
 mod losses;
 mod marks;
 mod read_only;
+mod routine;
 mod scripts;
 mod secret_files;
 mod shown_secrets;

@@ -10,6 +10,8 @@ use model::{Push, Risk, Witness};
 
 const PROTECTED: &str = "main master trunk develop release* prod*";
 
+const FETCH_FIRST: &str = "First run `git fetch`, so that the dialog can name the commits that would be dropped.";
+
 const PUSH: Rule = Rule {
     verbs: verbs("push"),
     unless: flags("-n --dry-run"),
@@ -24,6 +26,7 @@ pub(super) const FORCES: Rule = Rule {
     when: Some(forces),
     why: "overwrites history on the remote",
     rollback: "force-push the earlier commit, if somebody still has it",
+    advice: FETCH_FIRST,
     instead: Some("git pull --rebase"),
     holds: &["git push -f origin topic", "git push origin +topic", "git push --mirror"],
     passes: &["git push --force --dry-run", "echo git push --force"],
@@ -37,6 +40,8 @@ pub(super) const FORCES_WITH_LEASE: Rule = Rule {
     is_repeatable: true,
     why: "overwrites history on a shared branch, or may drop somebody else's commits",
     preflight: "look at the remote branch's commits; after a fetch in the same command, add `--force-if-includes`",
+    // A fetch would renew the lease on commits that nobody has seen.
+    advice: "",
     holds: &["git push --force-with-lease", "git push --force-with-lease origin \"fix/$NAME\""],
     passes: &["git push --force-with-lease origin topic", "git push --force-with-lease --dry-run"],
     ..FORCES
@@ -48,6 +53,7 @@ pub(super) const DELETES: Rule = Rule {
     when: Some(|run| run.has("-d --delete --prune") || Plan::of(run).updates.iter().any(Update::deletes)),
     why: "deletes a branch or tag on the remote",
     rollback: "push it again from a clone that still has it",
+    advice: FETCH_FIRST,
     holds: &["git push origin --delete old", "git push origin :old"],
     passes: &["git push origin HEAD:topic"],
     ..PUSH
@@ -84,6 +90,7 @@ pub(super) const TO_UNKNOWN: Rule = Rule {
     when: Some(|run| !run.walker.is_in_file() && Plan::of(run).updates.iter().any(|update| update.target.is_none())),
     why: "pushes to a branch that can't be worked out",
     preflight: "name the branch in the command; a topic branch needs no approval",
+    advice: "With a topic branch named in the command, it needs no approval.",
     holds: &["git push origin \"$BRANCH\"", "cd \"$REPO\" && git push", "git switch - && git push"],
     passes: &["BRANCH=fix; git push origin \"$BRANCH\"", "git push origin \"feature/$NAME\""],
     ..TO_PROTECTED

@@ -29,6 +29,7 @@ const USES_PRODUCTION: Rule = Rule {
     why: "runs a test, a seed or a migration against production's database",
     scope: "production's data, which tests and seeds often wipe first",
     preflight: "point that variable at a local database; then no approval is needed",
+    advice: "With that variable pointed at a local database, it needs no approval.",
     instead: Some("DATABASE_URL=postgres://localhost/app_test npm test"),
     holds: &[
         "DATABASE_URL=postgres://db.prod.example.com/app pytest",
@@ -95,6 +96,12 @@ pub(super) fn migrates_locally(run: &Run) -> bool {
     };
     let used = Job::of(run, true, false).map(|job| variables::addresses(run, &job)).unwrap_or_default();
     !used.is_empty() && used.iter().all(is_local) && !run.has("--url --config")
+}
+
+/// The addresses and hosts that variables give a run which changes a database.
+pub(super) fn places_in_variables(run: &Run) -> Vec<String> {
+    let Some(job) = Job::of(run, true, false) else { return Vec::new() };
+    [variables::addresses(run, &job), variables::hosts(run, &job)].concat()
 }
 
 /// A database that the run's own words name goes before any variable.

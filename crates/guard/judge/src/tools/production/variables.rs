@@ -84,6 +84,13 @@ pub(super) fn addresses(run: &Run, job: &Job) -> Vec<String> {
     found.map(|(_, (address, _))| address).collect()
 }
 
+/// Every host that a variable names for the job, apart from an address.
+pub(super) fn hosts(run: &Run, job: &Job) -> Vec<String> {
+    let mut names = names(&[HOSTS_AND_NAMES]);
+    names.retain(|name| name.ends_with("HOST"));
+    look_up(run, &sources(run, &job.env_files(run)), &names).into_values().map(|(host, _)| host).collect()
+}
+
 fn first_in_production(found: &Found) -> Option<(&'static str, Origin)> {
     found.iter().find(|(_, (value, _))| names_production(value)).map(|(name, (_, origin))| (*name, origin.clone()))
 }
