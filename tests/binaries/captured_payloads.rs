@@ -14,7 +14,11 @@ fn captured(scratch: &Scratch, name: &str) -> Value {
 #[test]
 fn every_hook_is_silent_on_every_ordinary_event() {
     let scratch = scratch();
-    let names = scratch.files(FOLDER).into_iter().map(|path| path.file_name().unwrap().to_str().unwrap().to_owned());
+    let names = scratch
+        .files(FOLDER)
+        .into_iter()
+        .filter(|path| path.parent().unwrap().ends_with("payloads"))
+        .map(|path| path.file_name().unwrap().to_str().unwrap().to_owned());
     let names: Vec<String> =
         names.filter(|name| name.ends_with(".json") && !name.contains("user-only-skill")).collect();
     assert!(names.len() > 70);

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod against_git;
+mod agents;
 mod approval_dialogs;
 mod approval_grants;
 mod approval_inbox;

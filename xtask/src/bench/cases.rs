@@ -105,6 +105,7 @@ pub fn all(binaries: &Path, options: &Options) -> Result<Vec<Case>> {
             event("pre-compact", "a compaction", "PreCompact", json!({ "trigger": "auto" }))?,
         ]);
     }
+    cases.extend(super::agents::cases(&plain, options.commands.as_deref())?);
     if !options.peer.is_empty() {
         // Apart from the others, since a slow neighbour leaves every program with cold caches.
         let mut compared =
@@ -121,10 +122,13 @@ pub fn all(binaries: &Path, options: &Options) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-fn calls(file: Option<&Path>, scratch: &Scratch) -> Result<Vec<Value>> {
+pub fn commands(file: Option<&Path>, scratch: &Scratch) -> Result<Vec<String>> {
     let commands = file.map_or(Ok(COMMANDS.map(Into::into).into()), read_commands)?;
-    let here = |command: &String| command.replace("/home/dev", &scratch.home.to_string_lossy());
-    Ok(commands.iter().map(|command| scratch.bash_call(&here(command))).collect())
+    Ok(commands.iter().map(|command| command.replace("/home/dev", &scratch.home.to_string_lossy())).collect())
+}
+
+fn calls(file: Option<&Path>, scratch: &Scratch) -> Result<Vec<Value>> {
+    Ok(commands(file, scratch)?.iter().map(|command| scratch.bash_call(command)).collect())
 }
 
 fn ran(mut call: Value) -> Value {

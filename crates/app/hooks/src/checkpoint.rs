@@ -8,7 +8,7 @@ use policies::{Policies, Situation};
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
-use store::Notices;
+use store::{CallStart, Notices};
 use system::Machine;
 use undo::{Ended, Notice, Origin, Timeline};
 
@@ -79,6 +79,7 @@ fn keep(payload: &Payload, is_away: bool, machine: &Machine) -> Result<Option<No
     if payload.event == Event::UserPromptSubmit {
         timeline.checkpoint_at_prompt(payload.session().ok().as_ref())?;
         timeline.migrate()?;
+        CallStart::prune(&machine.environment)?;
         return timeline.prune_if_due().map(|()| None);
     }
     let call = Call::new(payload.tool_call()?.name, payload.tool_call()?.intent()?, &machine.folder);
@@ -88,13 +89,20 @@ fn keep(payload: &Payload, is_away: bool, machine: &Machine) -> Result<Option<No
     if !is_away && judgement.parts.iter().all(|part| part.category == Category::ReadOnly) {
         return Ok(None);
     }
-    let ended = Ended::now(calls::origin(&call, payload, machine), judgement, payload.duration);
+    let duration = payload.duration.or_else(|| call_start(payload, machine)?.take());
+    let ended = Ended::now(calls::origin(&call, payload, machine), judgement, duration);
     let ended = if payload.adapter.runs_in_background(payload) { ended.in_background() } else { ended };
     let notice = timeline.checkpoint_after(&ended);
     if let Err(problem) = timeline.prune_if_due() {
         tracing::warn!(%problem, "old snapshots stay");
     }
     notice
+}
+
+/// None where the client says how long a call ran.
+pub(crate) fn call_start(payload: &Payload, machine: &Machine) -> Option<CallStart> {
+    let call = calls::id(payload).filter(|_| !payload.adapter.reports_duration())?;
+    CallStart::of(&call, &machine.environment).ok()
 }
 
 /// For a hook whose words reach the user.

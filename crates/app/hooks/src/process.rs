@@ -9,7 +9,7 @@ use std::io::{self, Read, Write};
 use std::panic::{self, AssertUnwindSafe};
 use std::process::ExitCode;
 use store::audit::{AuditLog, AuditRecord, AuditVerdict};
-use system::{Environment, Machine};
+use system::{Environment, Machine, files};
 
 /// Most payloads fit, and are read with one call.
 const USUAL_PAYLOAD: usize = 8 << 10;
@@ -62,13 +62,16 @@ fn respond(hook: Hook, payload: &Payload, is_named: bool) -> Result<Reply> {
     }
     let mut environment = Environment::read(payload.adapter.client());
     assert!(!environment.injects_panic, "INTERLOCK_TEST_PANIC is set");
-    environment.session_project = environment.session_project.or_else(|| payload.project.clone());
     environment.is_unattended |= payload.is_unattended;
     let is_answered_elsewhere = !is_named && others::has_own_registration(&environment);
     if is_answered_elsewhere || !hook.events.contains(&payload.event) {
         return Ok(Reply::default());
     }
-    (hook.respond)(payload, &Machine::at(payload.cwd.as_deref(), environment)?)
+    let mut machine = Machine::at(payload.cwd.as_deref(), environment)?;
+    if let Some(folder) = &payload.call_folder {
+        machine.folder = files::real_path(folder);
+    }
+    (hook.respond)(payload, &machine)
 }
 
 /// Most clients fail open, so the one hook that guards must fail closed. The others never block on their own errors.

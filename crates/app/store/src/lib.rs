@@ -2,6 +2,7 @@
 
 mod anchor;
 pub mod audit;
+mod call_starts;
 mod checkout;
 mod copies;
 mod handoffs;
@@ -20,6 +21,7 @@ pub mod trust;
 mod used_ids;
 
 pub use anchor::Anchor;
+pub use call_starts::CallStart;
 pub use checkout::{Changed, Checkout, Confidence, OutOfTurn};
 pub use handoffs::{Handoff, Parties};
 pub use inbox::{Filed, Inbox};

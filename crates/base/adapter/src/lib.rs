@@ -50,6 +50,11 @@ pub trait Adapter: Sync {
         payload.event == Event::PostToolUse
     }
 
+    /// Whether it says how long a call ran. If not, the hook before the call has to note its start.
+    fn reports_duration(&self) -> bool {
+        true
+    }
+
     /// Whether the command that this event is about has only been started.
     fn runs_in_background(&self, _payload: &Payload) -> bool {
         false

@@ -80,10 +80,10 @@ pub struct Usage {
 pub struct Payload<'a> {
     pub adapter: &'static dyn Adapter,
     pub event: Event,
-    /// Where the call runs.
+    /// Where the session is.
     pub cwd: Option<PathBuf>,
-    /// Where the session started, if no variable says so.
-    pub project: Option<PathBuf>,
+    /// Where this one call runs, if it names a folder. The session's project and policy still apply.
+    pub call_folder: Option<PathBuf>,
     pub transcript_path: Option<PathBuf>,
     /// A subagent's is that of the agent that started it.
     pub session_id: Option<String>,
@@ -121,7 +121,7 @@ impl Payload<'_> {
             adapter,
             event,
             cwd: None,
-            project: None,
+            call_folder: None,
             transcript_path: None,
             session_id: None,
             call_id: None,
@@ -155,7 +155,7 @@ impl Payload<'_> {
     pub fn tool_call(&self) -> Result<ToolCall<'_>> {
         let tool = self.tool.as_ref();
         let tool = tool.ok_or_else(|| Problem::new("the hook's input has no `tool_name` and `tool_input`"))?;
-        let folder = self.cwd.as_deref().unwrap_or(Path::new("."));
+        let folder = self.call_folder.as_deref().or(self.cwd.as_deref()).unwrap_or(Path::new("."));
         Ok(ToolCall { adapter: self.adapter, name: &tool.name, input: tool.input, folder })
     }
 

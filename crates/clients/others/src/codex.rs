@@ -7,7 +7,8 @@ use adapter::json::{self, parsed};
 use adapter::{Adapter, DialogAnswers, Event, Output, Payload, Reply, Role, ToolCall, Usage};
 use model::{Client, ClientFolders, ClientVariables, Intent, Result, ShellChoice};
 use serde_json::{Map, Value, json};
-use system::Environment;
+use std::path::PathBuf;
+use system::{Environment, Project, files};
 
 pub const CLIENT: Client = Client {
     id: "codex",
@@ -46,8 +47,11 @@ impl Adapter for Codex {
     fn read<'a>(&'static self, input: &'a [u8]) -> Result<Payload<'a>> {
         let sent: Sent = json::input(input)?;
         let event = sent.usual_event();
-        // `cwd` is the call's folder, and the hook starts in the session's.
-        Ok(Payload { project: std::env::current_dir().ok(), ..sent.into_payload(self, event) })
+        let mut payload = sent.into_payload(self, event);
+        if let Some(session_folder) = session_folder(&payload) {
+            payload.call_folder = payload.cwd.replace(session_folder);
+        }
+        Ok(payload)
     }
 
     fn write(&self, reply: Reply, event: Event) -> Output {
@@ -106,6 +110,10 @@ impl Adapter for Codex {
         }))
     }
 
+    fn reports_duration(&self) -> bool {
+        false
+    }
+
     fn usage(&self, payload: &Payload, _: &Environment) -> Option<Usage> {
         transcript::last_row(payload.transcript_path.as_ref()?, "token_count", |row: Value| {
             let count = |field: &str| row.pointer(&format!("/payload/info/{field}"))?.as_u64();
@@ -114,4 +122,18 @@ impl Adapter for Codex {
             Some(Usage { used: count("last_token_usage/input_tokens")?, limit })
         })
     }
+}
+
+/// A call's `cwd` is its own folder. None if that is in the project where the hook started, which is the session's.
+fn session_folder(payload: &Payload) -> Option<PathBuf> {
+    let (of_call, of_hook) = (payload.cwd.as_ref()?, std::env::current_dir().ok()?);
+    if *of_call == of_hook || Project::containing(&files::real_path(of_call)) == Project::containing(&of_hook) {
+        return None;
+    }
+    transcript::last_row(payload.transcript_path.as_ref()?, "turn_context", |row: Value| {
+        row.pointer("/payload/cwd")
+            .filter(|_| row.get("type").is_some_and(|kind| kind == "turn_context"))?
+            .as_str()
+            .map(Into::into)
+    })
 }

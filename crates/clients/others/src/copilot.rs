@@ -128,6 +128,10 @@ impl Adapter for Copilot {
             && !payload.result_json().is_some_and(has_ended)
     }
 
+    fn reports_duration(&self) -> bool {
+        false
+    }
+
     fn usage(&self, payload: &Payload, environment: &Environment) -> Option<Usage> {
         let folder =
             environment.client_config.as_ref()?.join("session-state").join(payload.session().ok()?.to_string());

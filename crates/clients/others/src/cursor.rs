@@ -73,8 +73,8 @@ impl Adapter for Cursor {
         sent.session_id = own.conversation_id.or(sent.session_id);
         let mut payload = sent.into_payload(self, event);
         // `cwd` may be empty, and the user's hooks start in the client's own folder.
-        payload.project = own.workspace_roots.into_iter().flatten().next();
-        payload.cwd = payload.cwd.or_else(|| payload.project.clone());
+        let root = own.workspace_roots.into_iter().flatten().next();
+        payload.cwd = payload.cwd.or(root);
         enter_folder(&mut payload, &["working_directory", "cwd"]);
         Ok(payload)
     }

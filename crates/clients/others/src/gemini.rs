@@ -139,6 +139,10 @@ impl Adapter for Gemini {
         input.get("is_background") == Some(&Value::Bool(true))
     }
 
+    fn reports_duration(&self) -> bool {
+        false
+    }
+
     fn usage(&self, payload: &Payload, _: &Environment) -> Option<Usage> {
         transcript::last_row(payload.transcript_path.as_ref()?, "\"tokens\"", |row: Value| {
             let used = row.pointer("/tokens/input").filter(|_| row.get("type").is_some_and(|kind| kind == "gemini"));

@@ -73,17 +73,13 @@ impl<'a> Sent<'a> {
     }
 }
 
-/// Moves the payload to the folder that its shell call names in one of `fields`.
+/// Notes the folder that a shell call names in one of `fields`.
 pub(crate) fn enter_folder(payload: &mut Payload, fields: &[&str]) {
     let Some(call) = payload.tool_call().ok().filter(|call| call.role() == Role::Shell) else { return };
     let input: serde_json::Value = call.parse().unwrap_or_default();
     let named = fields.iter().filter_map(|field| input.get(field)?.as_str()).find(|folder| !folder.is_empty());
-    if let Some(folder) = named {
-        // The clients read `..` by spelling, before they follow any link.
-        let folder = model::paths::fold(&call.folder.join(folder));
-        let started_in = payload.cwd.replace(folder);
-        payload.project = payload.project.take().or(started_in);
-    }
+    // The clients read `..` by spelling, before they follow any link.
+    payload.call_folder = named.map(|folder| model::paths::fold(&call.folder.join(folder)));
 }
 
 /// The name that an MCP tool has in Claude Code, and so in a policy.

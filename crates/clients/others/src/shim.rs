@@ -19,7 +19,6 @@ struct OwnFields {
 pub(crate) fn read<'a>(sent: Sent<'a>, input: &[u8], adapter: &'static dyn Adapter) -> Result<Payload<'a>> {
     let (event, own): (_, OwnFields) = (sent.usual_event(), json::input(input)?);
     Ok(Payload {
-        project: sent.cwd.clone(),
         usage: own.tokens.map(|used| Usage { used, limit: own.token_limit.filter(|limit| *limit > 0) }),
         // `timeout` exits with 124, and a shell with over 128 after a signal.
         failed_by_itself: own.exit_code.is_some_and(|code| (1..124).contains(&code) || code == 128),

@@ -4,12 +4,14 @@
 
 #![expect(clippy::unwrap_used, clippy::indexing_slicing, reason = "a broken set-up should stop a test at once")]
 
+mod agents;
 mod client;
 mod extremes;
 mod finished;
 mod terminal;
 mod workflow;
 
+pub use agents::{AGENTS, Agent, Heard};
 pub use client::ended;
 pub use extremes::Extreme;
 pub use finished::Finished;

@@ -1,6 +1,6 @@
 //! Saves the files that a call is about to lose.
 
-use crate::calls;
+use crate::{calls, checkpoint};
 use adapter::{Decision, Payload, Reply};
 use decide::Outcome;
 use model::Call;
@@ -21,6 +21,8 @@ pub(super) fn take(call: &Call, outcome: &Outcome, situation: &mut Situation, pa
         && let Ok(timeline) = Timeline::of(machine, settings)
     {
         timeline.await_checkpoint(outcome.judgement(), &situation.event);
+        // Without it, undo takes every change since the last checkpoint for the call's.
+        let _ = checkpoint::call_start(payload, machine).map(|start| start.note());
     }
     let Some(plan) = situation.saving.get_mut() else {
         return Saved { snapshot: None, lack: None, is_as_planned: true };
