@@ -121,7 +121,7 @@ fn a_projects_policy_tightens_at_once_and_loosens_only_as_trusted() {
     scratch.write(PROJECTS, &POLICY.replace('\n', "\r\n"));
     assert_eq!(scratch.bash("docker volume rm data").verdict(), "pass");
     scratch.write(PROJECTS, &POLICY.replace("files.*", "git.*"));
-    assert_eq!(scratch.bash("docker volume rm data").verdict(), "hold");
+    assert_eq!([scratch.bash("docker volume rm data").verdict(), scratch.bash(PUSH).verdict()], ["pass", "hold"]);
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod agents;
 mod approvals;
 mod context;
 mod handoff;
+mod managed;
 mod memory_audit;
 mod planning;
 mod plugin;

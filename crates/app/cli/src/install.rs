@@ -1,6 +1,7 @@
 //! `interlock install` and `uninstall`.
 
 use crate::agents::AgentFlag;
+use crate::install_managed;
 use crate::report::Report;
 use clap::Args;
 use claude_code::install::{Changes, Extent, InstallScope};
@@ -24,8 +25,11 @@ pub(crate) struct InstallArguments {
     #[arg(long)]
     guard_only: bool,
     /// Write every skill and agent (the default for a first run)
-    #[arg(long, conflicts_with = "guard_only")]
+    #[arg(long, conflicts_with_all = ["guard_only", "managed"])]
     full: bool,
+    /// With --managed: print the drop-in, and write nothing
+    #[arg(long, requires = "managed", conflicts_with_all = ["project", "local", "user"])]
+    print: bool,
 }
 
 impl InstallArguments {
@@ -43,6 +47,9 @@ pub(crate) struct ScopeFlags {
     local: bool,
     #[arg(long, help = format!("For you in every project, in ~/{PROJECT_SETTINGS}"))]
     user: bool,
+    /// For everyone on this machine, in a drop-in for the managed settings; needs root
+    #[arg(long)]
+    managed: bool,
 }
 
 impl ScopeFlags {
@@ -58,6 +65,9 @@ impl ScopeFlags {
 }
 
 pub(crate) fn install(arguments: &InstallArguments, machine: &Machine) -> Result<Report> {
+    if arguments.scope.managed {
+        return install_managed::install(&arguments.agents, arguments.print, machine);
+    }
     let scope = arguments.scope.scope();
     let mut report = arguments.agents.install(scope, machine, || {
         let policies = Policies::load_files(policy_files(scope, machine), machine);
@@ -70,6 +80,9 @@ pub(crate) fn install(arguments: &InstallArguments, machine: &Machine) -> Result
 }
 
 pub(crate) fn uninstall(flags: &ScopeFlags, agents: &AgentFlag, machine: &Machine) -> Result<Report> {
+    if flags.managed {
+        return install_managed::uninstall(agents);
+    }
     agents.uninstall(flags.scope(), machine)
 }
 
@@ -77,6 +90,7 @@ pub(crate) fn uninstall(flags: &ScopeFlags, agents: &AgentFlag, machine: &Machin
 fn policy_files(scope: InstallScope, machine: &Machine) -> Vec<PolicyFile> {
     let mut files = Vec::new();
     if scope != InstallScope::Project {
+        files.push(PolicyFile::managed());
         files.extend(PolicyFile::of_user(machine));
     }
     if scope != InstallScope::User {
@@ -85,7 +99,7 @@ fn policy_files(scope: InstallScope, machine: &Machine) -> Vec<PolicyFile> {
     files
 }
 
-pub(crate) fn report(changes: &Changes, scope: InstallScope) -> Report {
+pub(crate) fn report(changes: &Changes, scope: impl serde::Serialize) -> Report {
     let shown = |paths: &[PathBuf]| -> Vec<String> { paths.iter().map(|path| path.display().to_string()).collect() };
     let (written, removed) = (shown(&changes.written), shown(&changes.removed));
     let mut lines = vec![changes.headline.clone()];

@@ -9,6 +9,7 @@ mod explain;
 mod handoff;
 mod input;
 mod install;
+mod install_managed;
 mod log;
 mod manual;
 mod memory;

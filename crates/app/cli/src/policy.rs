@@ -4,8 +4,8 @@ use crate::report::Report;
 use clap::Subcommand;
 use config::{Note, NoteStatus};
 use model::text::counted;
-use model::{Problem, Result};
-use policies::{Policies, PolicyFile};
+use model::{MANAGED_POLICY, Problem, Result};
+use policies::{Owner, Policies, PolicyFile};
 use serde_json::json;
 use std::path::PathBuf;
 use store::Checkout;
@@ -75,13 +75,18 @@ fn check(policies: &Policies) -> Report {
         counted(mistakes.len(), "mistake"),
         counted(policies.notes.len(), "setting")
     ));
-    Report::new(lines.join("\n"), json!({ "valid": mistakes.is_empty(), "mistakes": mistakes, "untrusted": untrusted }))
-        .failing_if(!mistakes.is_empty())
+    let overruled = policies.notes_with(NoteStatus::Overruled);
+    let json =
+        json!({ "valid": mistakes.is_empty(), "mistakes": mistakes, "untrusted": untrusted, "overruled": overruled });
+    Report::new(lines.join("\n"), json).failing_if(!mistakes.is_empty())
 }
 
 fn show(policies: &Policies, machine: &Machine) -> Report {
-    let known_files: Vec<PolicyFile> =
-        PolicyFile::of_user(machine).into_iter().chain([PolicyFile::of_project(machine)]).collect();
+    // Most machines have no managed policy.
+    let is_known = |file: &PolicyFile| {
+        file.owner != Owner::Administrator || file.path.exists() || policies.notes.iter().any(|it| it.file == file.path)
+    };
+    let known_files: Vec<PolicyFile> = PolicyFile::all(machine).filter(is_known).collect();
     let always_writable = policies.workflow.always_writable();
     let mut lines = vec![
         format!("preset:           {}", policies.judge.preset.name()),
@@ -92,7 +97,11 @@ fn show(policies: &Policies, machine: &Machine) -> Report {
         ),
     ];
     for file in &known_files {
-        let owner = if file.needs_trust { "The project's" } else { "Your" };
+        let owner = match file.owner {
+            Owner::Administrator => "The managed policy's",
+            Owner::User => "Your",
+            Owner::Project => "The project's",
+        };
         lines.push(format!(
             "\n{owner} file, {}{}",
             file.path.display(),
@@ -106,7 +115,7 @@ fn show(policies: &Policies, machine: &Machine) -> Report {
         "preset": policies.judge.preset.name(),
         "alwaysWritable": always_writable,
         "budget": policies.context.budget,
-        "files": known_files.iter().map(|file| json!({ "path": file.path.to_string_lossy(), "exists": file.path.exists() })).collect::<Vec<_>>(),
+        "files": known_files.iter().map(|file| json!({ "path": file.path.to_string_lossy(), "exists": file.path.exists(), "managed": file.owner == Owner::Administrator })).collect::<Vec<_>>(),
         "entries": policies.notes,
     });
     Report::new(lines.join("\n"), json)
@@ -116,6 +125,7 @@ fn line(note: &Note) -> String {
     match note.status {
         NoteStatus::Applied => note.to_string(),
         NoteStatus::Untrusted => format!("{note}  [ignored until you run `interlock trust`]"),
+        NoteStatus::Overruled => format!("{note}  [overruled by the managed policy at {MANAGED_POLICY}]"),
         NoteStatus::Invalid => format!("{note}  [skipped]"),
     }
 }

@@ -1,11 +1,13 @@
-//! `interlock trust`: a person lets the project's policy loosen the guard.
+//! `interlock trust`: a person lets entries of the project's policy loosen the guard.
 
 use crate::person;
 use crate::report::Report;
-use config::NoteStatus;
+use config::{Note, NoteStatus};
+use model::text::counted;
 use model::{Problem, Result};
 use policies::{Policies, PolicyFile};
 use serde_json::json;
+use store::trust::{self, Trusted};
 use system::{Machine, files};
 
 pub(crate) fn run(machine: &Machine) -> Result<Report> {
@@ -14,19 +16,49 @@ pub(crate) fn run(machine: &Machine) -> Result<Report> {
     })?;
     let file = PolicyFile::of_project(machine);
     let path = file.path.display().to_string();
-    // What is trusted is this very text, even if the file changes while the person reads.
+    // What is trusted is what is shown, even if the file changes while the person reads.
     let text = files::read(&file.path)?
         .ok_or_else(|| Problem::new(format!("there is no {path}")).help("`interlock policy init` writes one"))?;
-    let policies = Policies::of_text(&file, &text, machine);
-    let loosening = policies.notes_with(NoteStatus::Untrusted);
-    let done = |text: String| Ok(Report::new(text, json!({ "file": path, "trusted": loosening })));
-    if loosening.is_empty() {
-        return done(format!("Nothing in {path} is waiting for your trust."));
+    // Whether an entry loosens may depend on the other files.
+    let mut policies = Policies::load_files(PolicyFile::all(machine).filter(|it| it.path != file.path), machine);
+    policies.read(&file, &text, &|| Trusted::read(machine));
+    if let Some(mistake) =
+        policies.notes.iter().find(|it| it.file == file.path && it.text.starts_with("not valid TOML"))
+    {
+        return Err(Problem::new(mistake.to_string()).help("correct it, and run `interlock trust` again"));
     }
-    let entries: String = loosening.iter().map(|note| format!("  {note}\n")).collect();
-    if !person::confirms(&format!("These entries loosen the guard:\n{entries}Trust the file as it is now?"))? {
-        return Err(Problem::new("not trusted; nothing was changed"));
+
+    let (loosening, before) = (policies.loosening(machine), Trusted::read(machine).entries);
+    let entries: Vec<&str> = loosening.iter().map(|(_, entry)| *entry).collect();
+    let new: Vec<_> = loosening.into_iter().filter(|(note, _)| note.status == NoteStatus::Untrusted).collect();
+    let gone: Vec<&str> = before.iter().map(String::as_str).filter(|entry| !entries.contains(entry)).collect();
+    let unchanged = entries.len() - new.len();
+    let changes = changes(&new, &gone, unchanged);
+
+    let text = if new.is_empty() {
+        let since = if gone.is_empty() { String::new() } else { format!("\n{SINCE}\n{changes}") };
+        format!("Nothing in {path} is waiting for your trust.{since}")
+    } else {
+        let heading = if before.is_empty() && unchanged == 0 { "" } else { SINCE };
+        let question = format!("These entries of {path} loosen the guard. {heading}");
+        if !person::confirms(&format!("{}\n{changes}Trust those marked with +?", question.trim_end()))? {
+            return Err(Problem::new("not trusted; nothing was changed"));
+        }
+        format!("Trusted {path}. An entry that loosens needs your trust again if it changes.")
+    };
+    if entries != before {
+        trust::add(&entries, machine)?;
     }
-    store::trust::add(&text, machine)?;
-    done(format!("Trusted {path}. Any change to it needs your trust again."))
+    let trusted: Vec<&Note> = new.iter().map(|(note, _)| *note).collect();
+    Ok(Report::new(text, json!({ "file": path, "trusted": trusted, "removed": gone, "unchanged": unchanged })))
+}
+
+const SINCE: &str = "Since you last trusted it:";
+
+/// As a diff. An entry that has changed is gone in its old form, and new in its present one.
+fn changes(new: &[(&Note, &str)], gone: &[&str], unchanged: usize) -> String {
+    let gone = gone.iter().map(|entry| format!("  - {entry}\n"));
+    let new = new.iter().map(|(note, entry)| format!("  + {entry}  (line {})\n", note.line.unwrap_or_default()));
+    let rest = (unchanged > 0).then(|| format!("    {} unchanged, and still trusted\n", counted(unchanged, "setting")));
+    gone.chain(new).chain(rest).collect()
 }

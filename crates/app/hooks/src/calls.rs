@@ -102,6 +102,7 @@ pub(crate) fn held(
         verb: shorten(&gravest.verb, 60),
         family: gravest.family.unwrap_or("other").to_owned(),
         rule: rule.id.to_owned(),
+        managed: judgement.managed_place(Verdict::Hold).map(Into::into),
         whys: distinct(whys),
         risk: rule.risk,
         scope: rule.scope.to_owned(),

@@ -16,6 +16,7 @@ const ROOM: usize = 8_000;
 
 pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     let policies = Policies::load(machine);
+    policies.carry_trust_over(machine);
     let mut reply = Reply::default();
     reply.to_agent.extend(Gates::of(machine).briefing(&policies.workflow));
     let mode = session::read::<Restraints>(payload, machine).mode();

@@ -1,9 +1,11 @@
-//! The user's policy file and the project's, read into each crate's settings.
+//! The managed policy file, the user's and the project's, read into each crate's settings.
 
-use config::{Note, NoteStatus, Reading};
-use std::cell::LazyCell;
+use crate::managed::{self, Managed};
+use config::{Mistake, Note, NoteStatus, PolicyEntry, PolicyValue, Reading};
+use std::cell::{Cell, LazyCell};
 use std::path::PathBuf;
 use std::sync::Arc;
+use store::trust::Trusted;
 use system::{Machine, files};
 
 pub(crate) const SECTIONS: &[&str] = &[
@@ -39,21 +41,41 @@ pub struct Policies {
     pub planning: planning::PlanningSettings,
     /// What became of each entry.
     pub notes: Vec<Note>,
+    pub(crate) managed: Managed,
+    /// Whether an entry applies only because its whole file was once trusted.
+    rests_on_file_trust: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Owner {
+    /// The managed file is read first, and no later one loosens it.
+    Administrator,
+    User,
+    /// A project's file arrives by clone or pull, so it loosens nothing until a person trusts it.
+    Project,
 }
 
 pub struct PolicyFile {
     pub path: PathBuf,
-    /// A project's file arrives by clone or pull, so it loosens nothing until a person trusts it.
-    pub needs_trust: bool,
+    pub owner: Owner,
     pub must_exist: bool,
 }
 
 impl PolicyFile {
+    /// Those that apply here, in the order in which they are read.
+    pub fn all(machine: &Machine) -> impl Iterator<Item = Self> {
+        [Some(Self::managed()), Self::of_user(machine), Some(Self::of_project(machine))].into_iter().flatten()
+    }
+
+    pub fn managed() -> Self {
+        Self { path: model::MANAGED_POLICY.into(), owner: Owner::Administrator, must_exist: false }
+    }
+
     pub fn of_user(machine: &Machine) -> Option<Self> {
         let environment = &machine.environment;
         Some(Self {
             path: environment.user_policy.clone()?,
-            needs_trust: false,
+            owner: Owner::User,
             must_exist: environment.is_policy_named,
         })
     }
@@ -61,20 +83,20 @@ impl PolicyFile {
     pub fn of_project(machine: &Machine) -> Self {
         Self {
             path: machine.project.root.join(workflow::FOLDER).join("policy.toml"),
-            needs_trust: true,
+            owner: Owner::Project,
             must_exist: false,
         }
     }
 
     /// A file that the user names on the command line.
     pub fn named(path: PathBuf) -> Self {
-        Self { path, needs_trust: false, must_exist: true }
+        Self { path, owner: Owner::User, must_exist: true }
     }
 }
 
 impl Policies {
     pub fn load(machine: &Machine) -> Self {
-        Self::load_files(PolicyFile::of_user(machine).into_iter().chain([PolicyFile::of_project(machine)]), machine)
+        Self::load_files(PolicyFile::all(machine), machine)
     }
 
     /// Never fails: what can't be used becomes a note, and the built-in rules stay on.
@@ -82,12 +104,11 @@ impl Policies {
         let mut policies = Self::default();
         let mut seen = Vec::new();
         for file in policy_files {
-            let unreadable =
-                |text: String| Note { file: file.path.clone(), line: None, status: NoteStatus::Invalid, text };
-            match files::read(&file.path) {
+            let unreadable = |text: String| Note::mistake(&file.path, None, text);
+            match if file.owner == Owner::Administrator { managed::text() } else { files::read(&file.path) } {
                 // `INTERLOCK_POLICY` may name the project's own file.
                 _ if seen.contains(&file.path) => {}
-                Ok(Some(text)) => policies.read(&file, &text, machine),
+                Ok(Some(text)) => policies.read(&file, &text, &|| Trusted::read(machine)),
                 Ok(None) if file.must_exist => policies.notes.push(unreadable("there is no such file".into())),
                 Ok(None) => {}
                 Err(problem) => policies.notes.push(unreadable(problem.message)),
@@ -97,39 +118,74 @@ impl Policies {
         policies
     }
 
-    pub fn of_text(file: &PolicyFile, text: &str, machine: &Machine) -> Self {
-        let mut policies = Self::default();
-        policies.read(file, text, machine);
-        policies
+    /// Adds a file's text to those that were read before it. `trusted` is asked only if a project's entry loosens.
+    pub fn read(&mut self, file: &PolicyFile, text: &str, trusted: &dyn Fn() -> Trusted) {
+        let (trusted, needs_file_trust) = (LazyCell::new(trusted), Cell::new(false));
+        let is_trusted = |entry: &str| {
+            if file.owner != Owner::Project || trusted.has_entry(entry) {
+                return true;
+            }
+            needs_file_trust.set(trusted.has_file(text));
+            needs_file_trust.get()
+        };
+        let (managed, mut notes) = (std::mem::take(&mut self.managed), std::mem::take(&mut self.notes));
+        let is_overruled = |key: &str, value: &PolicyValue| managed.overrules(key, value);
+        let mut reading = Reading::new(&file.path, &is_trusted, &mut notes).under(&is_overruled);
+        match file.owner {
+            Owner::Administrator => reading.damaged_document(text, |reading, entry| self.read_section(reading, entry)),
+            Owner::User | Owner::Project => reading.document(text, |reading, entry| self.read_section(reading, entry)),
+        }
+        (self.managed, self.notes) = (managed, notes);
+        self.rests_on_file_trust |= needs_file_trust.get();
+        match file.owner {
+            Owner::Administrator => self.make_managed(),
+            Owner::User | Owner::Project => self.note_unreadable_checks(file, text),
+        }
     }
 
-    fn read(&mut self, file: &PolicyFile, text: &str, machine: &Machine) {
-        let is_trusted = LazyCell::new(|| !file.needs_trust || store::trust::covers(text, machine));
-        Reading::new(&file.path, &|| *is_trusted, &mut self.notes).document(text, |reading, entry| {
-            match entry.key.as_str() {
-                "preset" => Arc::make_mut(&mut self.judge).read_preset(reading, entry),
-                "verdicts" => Arc::make_mut(&mut self.judge).read_verdicts(reading, &crate::rules::of_checks(), entry),
-                "rule" => Arc::make_mut(&mut self.judge).read_rules(reading, entry),
-                "approvals" => self.approvals.read(reading, entry),
-                "undo" => self.undo.read(reading, entry),
-                "secrets" => self.secrets.read(reading, entry),
-                "workflow" => self.workflow.read(reading, entry),
-                "agents" => self.agents.read(reading, entry),
-                "delegation" => self.delegation.read(reading, entry),
-                "validate" => self.validate.read(reading, entry),
-                "muninn" => self.muninn.read(reading, entry),
-                "handoff" => self.handoff.read(reading, entry),
-                "context" => self.context.read(reading, entry),
-                "planning" => self.planning.read(reading, entry),
-                _ => Err(entry.unknown_key(SECTIONS)),
-            }
-        });
-        let is_read =
-            || self.notes.iter().any(|note| note.file == file.path && note.text.starts_with("workflow.checks"));
+    fn read_section(&mut self, reading: &mut Reading, entry: &PolicyEntry) -> Result<(), Mistake> {
+        match entry.key.as_str() {
+            "preset" => Arc::make_mut(&mut self.judge).read_preset(reading, entry),
+            "verdicts" => Arc::make_mut(&mut self.judge).read_verdicts(reading, &crate::rules::of_checks(), entry),
+            "rule" => Arc::make_mut(&mut self.judge).read_rules(reading, entry),
+            "approvals" => self.approvals.read(reading, entry),
+            "undo" => self.undo.read(reading, entry),
+            "secrets" => self.secrets.read(reading, entry),
+            "workflow" => self.workflow.read(reading, entry),
+            "agents" => self.agents.read(reading, entry),
+            "delegation" => self.delegation.read(reading, entry),
+            "validate" => self.validate.read(reading, entry),
+            "muninn" => self.muninn.read(reading, entry),
+            "handoff" => self.handoff.read(reading, entry),
+            "context" => self.context.read(reading, entry),
+            "planning" => self.planning.read(reading, entry),
+            _ => Err(entry.unknown_key(SECTIONS)),
+        }
+    }
+
+    fn note_unreadable_checks(&mut self, file: &PolicyFile, text: &str) {
+        let notes = || self.notes.iter().filter(|note| note.file == file.path);
+        let is_read = || notes().any(|note| note.text.starts_with("workflow.checks"));
         let names_checks =
             |line: &str| line.split_once('=').is_some_and(|(key, _)| key.trim().eq_ignore_ascii_case("checks"));
         self.workflow.has_unreadable_checks |=
-            !self.notes_with(NoteStatus::Invalid).is_empty() && text.lines().any(names_checks) && !is_read();
+            notes().any(|note| note.status == NoteStatus::Invalid) && text.lines().any(names_checks) && !is_read();
+    }
+
+    /// The entries of the project's file that loosen the guard, trusted or not, each as trust knows it.
+    pub fn loosening(&self, machine: &Machine) -> Vec<(&Note, &str)> {
+        let file = PolicyFile::of_project(machine).path;
+        let notes = self.notes.iter().filter(|note| note.file == file);
+        notes.filter_map(|note| Some((note, note.loosening.as_deref()?))).collect()
+    }
+
+    /// Hands trust in a whole file on to its entries, so that it outlasts the next comment.
+    pub fn carry_trust_over(&self, machine: &Machine) {
+        if self.rests_on_file_trust {
+            let entries: Vec<&str> = self.loosening(machine).into_iter().map(|(_, entry)| entry).collect();
+            // The file stays trusted either way.
+            let _ = store::trust::add(&entries, machine);
+        }
     }
 
     pub fn notes_with(&self, status: NoteStatus) -> Vec<&Note> {

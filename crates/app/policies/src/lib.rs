@@ -2,6 +2,7 @@
 
 mod files;
 mod gates;
+mod managed;
 mod moves;
 mod own_commands;
 mod rules;
@@ -9,7 +10,7 @@ mod schema;
 mod secret_writes;
 mod situation;
 
-pub use files::{Policies, PolicyFile};
+pub use files::{Owner, Policies, PolicyFile};
 pub use gates::Gates;
 pub use rules::{BAD_QUESTION, HOOK_FAILURE, rules};
 pub use schema::policy_schema;

@@ -47,12 +47,13 @@ struct Write<'a> {
 }
 
 pub(crate) fn check(call: &Call, judgement: &Judgement, policy: &Policy, machine: &Machine) -> Option<Finding> {
-    let of_part = |(index, part)| writes(call, part).into_iter().map(move |write| (index, write));
+    let Finding { verdict, origin, is_managed, .. } = policy.ruling(&WRITES_UNIGNORED);
+    let is_required = policy.requirement(&WRITES_UNIGNORED).is_some();
+    let of_part = |(index, part)| writes(call, part, is_required).into_iter().map(move |write| (index, write));
     let writes: Vec<(usize, Write)> = judgement.parts.iter().enumerate().flat_map(of_part).collect();
     if let Some(problem) = writes.iter().find_map(|(_, write)| write.marker_problem(machine)) {
         return Some(Finding::refusal(&WRITES_MARKER, problem));
     }
-    let verdict = policy.verdict(&WRITES_UNIGNORED);
     if writes.is_empty() || verdict == Verdict::Pass {
         return None;
     }
@@ -68,18 +69,20 @@ pub(crate) fn check(call: &Call, judgement: &Judgement, policy: &Policy, machine
         if !labels.is_empty() {
             let labels = Vec::from_iter(labels.into_iter().take(MOST_NAMED)).join(", ");
             let why = format!("{}: {labels} into {}", WRITES_UNIGNORED.why, write.path.display());
-            return Some(Finding { why, verdict, ..Finding::hold(&WRITES_UNIGNORED, *index) });
+            return Some(Finding { why, verdict, origin, is_managed, ..Finding::hold(&WRITES_UNIGNORED, *index) });
         }
     }
     None
 }
 
-fn writes<'a>(call: &Call, part: &'a Part) -> Vec<Write<'a>> {
+/// `is_required` says that the managed policy wants them checked.
+fn writes<'a>(call: &Call, part: &'a Part, is_required: bool) -> Vec<Write<'a>> {
     let write = |target: &'a Target, content: Content| match target {
         Target::Path(path) => Some(Write { path, writing: part.writing(target), content }),
         _ => None,
     };
-    let mut writes: Vec<Write> = part.contents.iter().filter_map(|(target, it)| write(target, it.clone())).collect();
+    let contents = part.contents.iter().chain(part.managed_contents.iter().filter(|_| is_required));
+    let mut writes: Vec<Write> = contents.filter_map(|(target, it)| write(target, it.clone())).collect();
     let is_editor = part.links.is_empty() && part.words.first().is_some_and(|it| EDITORS.contains(&it.as_str()));
     if let Intent::Shell { command } = &call.intent
         && is_editor

@@ -51,24 +51,25 @@ impl<'a> Situation<'a> {
 
     pub fn decide(&self, call: &Call) -> Result<Outcome> {
         let (policies, machine) = (self.policies, self.machine);
-        let guard = Guard { policy: &policies.judge, world: machine, describe: own_commands::describe };
+        let (for_managed, describe) = (Machine::with_system_temp, own_commands::describe);
+        let guard = Guard { policy: &policies.judge, world: machine, for_managed, describe };
         let Some(restraints) = &self.restraints else {
             return decide::decide(call, &guard, &[&|_, judgement| moves::check_past(judgement)]);
-        };
-        let subagents = |call: &Call, judgement: &Judgement| {
-            restraints::rules::check_subagent(call, judgement, &policies.delegation, |kind| self.registered_agent(kind))
         };
         let checks: [Check; 11] = [
             &|_, judgement| self.check_receiver(restraints, judgement).into_iter().collect(),
             &|call, judgement| handoff::rules::check_subagent(call, judgement).into_iter().collect(),
-            &|call, judgement| subagents(call, judgement).into_iter().collect(),
+            &|call, judgement| self.check_subagent(call, judgement).into_iter().collect(),
             &|call, judgement| restraints::rules::check_entering_mode(call, judgement).into_iter().collect(),
             &|call, judgement| self.check_mode(restraints, call, judgement).into_iter().collect(),
             &|call, _| restraints.audit().and_then(|audit| memory::rules::check(audit, call)).into_iter().collect(),
             &|_, judgement| Gates::check(judgement, &policies.workflow, machine),
             &|_, judgement| moves::check(judgement, &policies.workflow, machine),
             &|_, judgement| match &policies.handoff.needs_user {
-                Some(origin) if !restraints.may_hand_off => handoff::rules::check_unasked(judgement, origin),
+                Some(origin) if !restraints.may_hand_off => {
+                    let findings = handoff::rules::check_unasked(judgement, origin).into_iter();
+                    findings.map(|finding| policies.attribute(finding, "handoff.self_invoke")).collect()
+                }
                 _ => Vec::new(),
             },
             &|call, judgement| secret_writes::check(call, judgement, &policies.judge, machine).into_iter().collect(),
@@ -83,7 +84,21 @@ impl<'a> Situation<'a> {
         }
         let plan = self.saving.get_or_init(|| Plan::of(judgement, self.machine, self.policies.undo));
         let finding = plan.objection(self.machine)?;
-        Some(Finding { verdict: self.policies.judge.verdict(finding.rule), ..finding })
+        let Finding { verdict, origin, is_managed, .. } = self.policies.judge.ruling(finding.rule);
+        Some(Finding { verdict, origin, is_managed, ..finding })
+    }
+
+    fn check_subagent(&self, call: &Call, judgement: &Judgement) -> Option<Finding> {
+        let find = |kind: &str| self.registered_agent(kind);
+        let finding = restraints::rules::check_subagent(call, judgement, &self.policies.delegation, find)?;
+        let key = match finding.why.contains("max_spawn_depth") {
+            true => "delegation.max_spawn_depth".to_owned(),
+            false => {
+                let agent = call.subagent.as_ref().and_then(|caller| find(caller.kind.as_deref()?));
+                format!("agents.{}", agent.map(|agent| agent.name).unwrap_or_default())
+            }
+        };
+        Some(self.policies.attribute(finding, &key))
     }
 
     fn check_receiver(&self, restraints: &Restraints, judgement: &Judgement) -> Option<Finding> {

@@ -1,34 +1,51 @@
-//! The texts of a project's policy that a person has read.
+//! The loosening entries of a project's policy that a person has agreed to.
 
 use model::{Fingerprint, Result};
 use serde::{Deserialize, Serialize};
 use system::{Lock, Machine, files, records};
 
 /// Branches and worktrees may each have their own version of the file.
-const MOST_TRUSTED: usize = 20;
+const MOST_EARLIER: usize = 200;
 const FILE: &str = "trust.json";
 
-#[derive(Default, Serialize, Deserialize)]
-struct Trusted {
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Trusted {
+    /// Whole files, as they were trusted before entries were.
     policies: Vec<Fingerprint>,
+    /// The file's loosening entries when it was last trusted.
+    pub entries: Vec<String>,
+    /// Those of its other versions, the newest first.
+    earlier: Vec<String>,
 }
 
-pub fn add(text: &str, machine: &Machine) -> Result<()> {
+impl Trusted {
+    /// A record that can't be read trusts nothing.
+    pub fn read(machine: &Machine) -> Self {
+        machine.state_folder().and_then(|folder| records::read_or_default(&folder.join(FILE))).unwrap_or_default()
+    }
+
+    pub fn has_entry(&self, entry: &str) -> bool {
+        self.entries.iter().chain(&self.earlier).any(|known| known == entry)
+    }
+
+    /// By lines, since git may check the same file out with either line ending.
+    pub fn has_file(&self, text: &str) -> bool {
+        !self.policies.is_empty() && self.policies.contains(&Fingerprint::of(text.lines()))
+    }
+}
+
+/// `entries` are all that loosen in the file as it is now.
+pub fn add(entries: &[&str], machine: &Machine) -> Result<()> {
     let folder = machine.state_folder()?;
     files::make_private_folder(&folder)?;
     let _lock = Lock::take(&folder)?;
-    let mut trusted: Trusted = records::read_or_default(&folder.join(FILE))?;
-    trusted.policies.insert(0, fingerprint(text));
-    trusted.policies.truncate(MOST_TRUSTED);
+    let before: Trusted = records::read_or_default(&folder.join(FILE))?;
+    let earlier = before.entries.into_iter().chain(before.earlier).filter(|entry| !entries.contains(&entry.as_str()));
+    let trusted = Trusted {
+        policies: before.policies,
+        entries: entries.iter().copied().map(Into::into).collect(),
+        earlier: earlier.take(MOST_EARLIER).collect(),
+    };
     records::write(&folder.join(FILE), &trusted)
-}
-
-pub fn covers(text: &str, machine: &Machine) -> bool {
-    let trusted = machine.state_folder().and_then(|folder| records::read_or_default(&folder.join(FILE)));
-    trusted.is_ok_and(|trusted: Trusted| trusted.policies.contains(&fingerprint(text)))
-}
-
-/// By lines, since git may check the same file out with either line ending.
-fn fingerprint(text: &str) -> Fingerprint {
-    Fingerprint::of(text.lines())
 }

@@ -6,7 +6,7 @@ use toml::de::{DeTable, DeValue};
 pub type Mistake = String;
 
 /// A key with its value. An element of a list has the list's key.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct PolicyEntry {
     /// In lower case.
     pub key: String,
@@ -14,13 +14,15 @@ pub struct PolicyEntry {
     pub value: PolicyValue,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum PolicyValue {
     Text(String),
     Integer(i64),
     Boolean(bool),
     List(Vec<PolicyEntry>),
     Table(Vec<PolicyEntry>),
+    /// A line that isn't TOML, in a file that is read line by line. Its key is empty.
+    Unreadable(Mistake),
     Other,
 }
 
@@ -116,6 +118,9 @@ impl PolicyEntry {
     }
 
     pub fn unknown_key(&self, known: &[&str]) -> Mistake {
+        if let PolicyValue::Unreadable(mistake) = &self.value {
+            return mistake.clone();
+        }
         let closest = nearest(&self.key, known.iter().copied());
         self.misplaced()
             .unwrap_or_else(|| format!("unknown key `{}`; did you mean `{closest}`?", one_line(&self.key, 60)))

@@ -4,7 +4,10 @@
 
 mod entry;
 mod reading;
+mod salvage;
+mod setting;
 pub mod shape;
 
 pub use entry::{Mistake, PolicyEntry, PolicyValue, nearest};
 pub use reading::{Direction, Note, NoteStatus, Reading};
+pub use setting::Setting;

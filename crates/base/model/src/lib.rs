@@ -30,4 +30,4 @@ pub use template::Template;
 pub use time::Timestamp;
 pub use verdict::{Category, Risk, Tier, Verdict};
 pub use witness::{Cloud, Loss, Observation, Push, Source, Witness};
-pub use world::{Entry, Places, World};
+pub use world::{Entry, MANAGED_POLICY, Places, World};

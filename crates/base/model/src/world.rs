@@ -2,6 +2,12 @@ use crate::Client;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+/// The administrator's policy, for everyone on the machine. It is a constant so that no variable can move it.
+pub const MANAGED_POLICY: &str = match cfg!(target_os = "macos") {
+    true => "/Library/Application Support/Interlock/policy.toml",
+    false => "/etc/interlock/policy.toml",
+};
+
 /// The folders that give a path its meaning, each with its symlinks resolved.
 #[derive(Clone, Debug)]
 pub struct Places {

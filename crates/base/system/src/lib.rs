@@ -7,6 +7,7 @@ pub mod files;
 pub mod git;
 mod lock;
 mod machine;
+pub mod machine_wide;
 pub mod process;
 mod project;
 pub mod records;

@@ -59,6 +59,16 @@ impl Machine {
         Ok(Self { folder: real_path(folder), recalled_branch: branch, ..machine })
     }
 
+    /// As the managed policy sees it. `TMPDIR` could name any folder, and what is in a temp folder is free to change.
+    #[must_use]
+    pub fn with_system_temp(&self) -> Self {
+        const SYSTEM_TEMP: [&str; 6] =
+            ["/tmp", "/var/tmp", "/run/user", "/private/tmp", "/private/var/tmp", "/private/var/folders"];
+        let mut machine = self.clone();
+        machine.places.temp.take_if(|temp| !SYSTEM_TEMP.iter().any(|folder| temp.starts_with(folder)));
+        machine
+    }
+
     /// The repository's own folder inside the state folder. It may not exist yet.
     pub fn state_folder(&self) -> Result<PathBuf> {
         let name = Fingerprint::of([self.project.repository().as_os_str().as_encoded_bytes()]);

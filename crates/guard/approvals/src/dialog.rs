@@ -153,6 +153,7 @@ impl HeldCall {
         }
         fields.push(("Scope", self.scope.clone()));
         fields.push(("Risk", format!("{} (rule {})", self.risk, self.rule)));
+        fields.extend(self.managed.as_ref().map(|place| ("Required", format!("by the managed policy at {place}"))));
         fields.push(("Rollback", self.rollback.clone()));
         let fields: Vec<(&str, String)> =
             fields.into_iter().map(|(label, value)| (label, one_line(&value, 400))).collect();

@@ -23,11 +23,13 @@ pub fn held(request: &Request, is_subagent: bool, client: &Client) -> String {
     let instead = call.instead.as_ref().map(|command| format!(" A safer way, which needs no approval: `{command}`."));
     let chain =
         call.chain.as_ref().map(|chain| format!("Found in: {}\n", one_line(&secrets::mask_command(chain), 400)));
+    let managed = call.managed.as_ref().map(|place| format!("The managed policy at {place} requires this hold.\n"));
     let advice = if call.advice.is_empty() { String::new() } else { format!("{} ", call.advice) };
     let why = secrets::mask_text(why(call)).text;
     format!(
-        "{}\n{}{}{advice}{ask} Don't work around the hold.{}",
+        "{}\n{}{}{}{advice}{ask} Don't work around the hold.{}",
         shorten(&format!("Interlock is waiting for your approval of {id}: this call {why}."), 190),
+        managed.unwrap_or_default(),
         chain.unwrap_or_default(),
         lapse.unwrap_or_default(),
         instead.unwrap_or_default(),

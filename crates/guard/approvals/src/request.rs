@@ -54,6 +54,9 @@ pub struct HeldCall {
     pub verb: String,
     pub family: String,
     pub rule: String,
+    /// Where the managed policy requires the hold, if it does.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub managed: Option<String>,
     /// Each completes "It …", the gravest first.
     pub whys: Vec<String>,
     pub risk: Risk,

@@ -19,13 +19,19 @@ pub type Check<'a> = &'a dyn Fn(&Call, &Judgement) -> Vec<Finding>;
 pub struct Guard<'a, W> {
     pub policy: &'a Arc<Policy>,
     pub world: &'a W,
+    /// The world in which the managed policy judges, if there is one.
+    pub for_managed: fn(&W) -> W,
     /// Says what a command of Interlock's own CLI does.
     pub describe: fn(&OwnCommand, &W) -> Conduct,
 }
 
 /// The strictest finding wins. Of several refusals, the judge's comes first, and then those of `checks` in their order.
 pub fn decide<W: World + Clone + Send + 'static>(call: &Call, guard: &Guard<W>, checks: &[Check]) -> Result<Outcome> {
-    let judgement = judge_in_time(call, guard)?;
+    let mut judgement = judge_in_time(call, guard)?;
+    if let Some(policy) = guard.policy.managed() {
+        let world = &(guard.for_managed)(guard.world);
+        policy.impose(judge_in_time(call, &Guard { policy, world, ..*guard })?, &mut judgement);
+    }
     let findings = checks.iter().flat_map(|check| check(call, &judgement)).collect();
     Ok(Outcome::new(judgement, findings))
 }
@@ -67,8 +73,12 @@ mod tests {
         let first: Check = &|_, _| vec![Finding::refusal(&FIRST, Problem::new("no"))];
         let second: Check = &|_, _| vec![Finding::refusal(&SECOND, Problem::new("no"))];
         let asks: Check = &|_, _| vec![Finding::hold(&ASKS, 0)];
-        let guard =
-            Guard { policy: &Arc::default(), world: &FakeWorld::default(), describe: |_, _| Conduct::default() };
+        let guard = Guard {
+            policy: &Arc::default(),
+            world: &FakeWorld::default(),
+            for_managed: Clone::clone,
+            describe: |_, _| Conduct::default(),
+        };
         for (command, checks, verdict, rule) in [
             ("ls", &[][..], Verdict::Pass, None),
             ("ls", &[asks], Verdict::Hold, Some("asks")),

@@ -58,7 +58,10 @@ impl Outcome {
         if self.judgement.verdict() < Verdict::Deny {
             return Some(format!("{}: {}", finding.rule.speaker, finding.as_problem()));
         }
-        let origin = finding.origin.as_ref().map(|origin| format!(", set at {origin}")).unwrap_or_default();
+        let origin = match self.judgement.managed_place(Verdict::Deny).filter(|_| !finding.is_managed) {
+            Some(place) => format!("{}; the managed policy at {place} denies it too", finding.whence()),
+            None => finding.whence(),
+        };
         let instead = finding.rule.instead.map(|command| format!(" A safer way: `{command}`.")).unwrap_or_default();
         Some(format!(
             "Interlock refused this call: it {}.\nNo approval lifts this (rule {}{origin}). Don't reach the same end another \

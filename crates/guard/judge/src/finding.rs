@@ -1,5 +1,5 @@
 use crate::Rule;
-use model::{Problem, Risk, Verdict, Witness};
+use model::{MANAGED_POLICY, Problem, Risk, Verdict, Witness};
 
 /// A rule that applies to a call, whether the judge or one of the checks found it.
 #[derive(Clone, Debug)]
@@ -13,6 +13,8 @@ pub struct Finding {
     pub help: Option<String>,
     /// The file and line of the policy entry that set the verdict.
     pub origin: Option<String>,
+    /// Whether the managed policy requires the verdict.
+    pub is_managed: bool,
     /// The index of the part that a check's finding is about. The judge keeps its own findings in their parts.
     pub part: Option<usize>,
     /// What a grant depends on, beside what the part does.
@@ -30,7 +32,7 @@ pub enum Reset {
 
 impl Finding {
     pub(crate) fn new(rule: &'static Rule, verdict: Verdict, why: String, origin: Option<String>) -> Self {
-        Self { rule, verdict, why, help: None, origin, part: None, witness: None, reset: None }
+        Self { rule, verdict, why, help: None, origin, is_managed: false, part: None, witness: None, reset: None }
     }
 
     pub fn hold(rule: &'static Rule, part: usize) -> Self {
@@ -44,10 +46,25 @@ impl Finding {
 
     /// Whether a person may allow the same command for the rest of a session.
     pub fn is_routine(&self) -> bool {
-        self.rule.risk < Risk::High || self.reset == Some(Reset::OnThisMachine)
+        !self.is_managed && (self.rule.risk < Risk::High || self.reset == Some(Reset::OnThisMachine))
+    }
+
+    /// The managed policy's file, with the line if one entry decides; None unless that policy requires the verdict.
+    pub fn managed_place(&self) -> Option<&str> {
+        self.is_managed.then(|| self.origin.as_deref().unwrap_or(MANAGED_POLICY))
+    }
+
+    /// Follows the rule's id, as in `rule git.clean, set at FILE:3`. Empty if no policy has a say.
+    pub fn whence(&self) -> String {
+        match (self.managed_place(), &self.origin) {
+            (Some(place), _) => format!(", required by the managed policy at {place}"),
+            (None, Some(origin)) => format!(", set at {origin}"),
+            (None, None) => String::new(),
+        }
     }
 
     pub fn as_problem(&self) -> Problem {
-        Problem { message: self.why.clone(), help: self.help.clone() }
+        let source = self.managed_place().map(|place| format!(" (the managed policy at {place})")).unwrap_or_default();
+        Problem { message: format!("{}{source}", self.why), help: self.help.clone() }
     }
 }

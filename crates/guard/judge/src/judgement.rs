@@ -38,6 +38,8 @@ pub struct Part {
     pub written: Vec<(Target, String)>,
     /// What it puts into files of any kind, as far as that is known.
     pub contents: Vec<(Target, Content)>,
+    /// The same under the managed policy alone, where no `pass` of the user's hides any.
+    pub managed_contents: Vec<(Target, Content)>,
     pub findings: Vec<Finding>,
     /// What a grant for it depends on.
     pub witnesses: Vec<Witness>,
@@ -76,6 +78,12 @@ impl Judgement {
     /// The gravest finding that doesn't pass; the first, if several are as grave.
     pub fn objection(&self) -> Option<(&Part, &Finding)> {
         self.objections().min_by_key(|(_, finding)| std::cmp::Reverse((finding.verdict, finding.rule.risk)))
+    }
+
+    /// Where the managed policy stops the call with this verdict, if it does.
+    pub fn managed_place(&self, verdict: Verdict) -> Option<&str> {
+        let findings = self.objections().map(|(_, finding)| finding);
+        findings.filter(|finding| finding.verdict == verdict).find_map(Finding::managed_place)
     }
 
     pub fn objections(&self) -> impl Iterator<Item = (&Part, &Finding)> {
@@ -183,6 +191,7 @@ impl Part {
             findings,
             written: Vec::new(),
             contents: Vec::new(),
+            managed_contents: Vec::new(),
             witnesses,
             own_command: None,
             provisional: Vec::new(),

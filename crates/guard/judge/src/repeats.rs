@@ -8,7 +8,11 @@ const MOST_STEPS: usize = 256;
 
 impl Judgement {
     /// The ids of the rules that hold the call, if each held part's gravest rule is repeatable and outranks its others.
+    /// What the managed policy holds needs a yes each time.
     pub fn repeatable_rules(&self) -> Option<Vec<&'static str>> {
+        if self.managed_place(Verdict::Hold).is_some() {
+            return None;
+        }
         let is_repeatable = |part: &Part| {
             let held = || part.findings.iter().filter(|finding| finding.verdict > Verdict::Pass);
             let leading = held().find(|finding| finding.rule.is_repeatable);

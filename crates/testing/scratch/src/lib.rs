@@ -6,6 +6,7 @@
 
 mod agents;
 mod client;
+mod etc;
 mod extremes;
 mod finished;
 mod terminal;
@@ -38,6 +39,8 @@ pub struct Scratch {
     pub folder: PathBuf,
     pub session: String,
     environment: Vec<(String, OsString)>,
+    /// What its programs see as `/etc`, if not the real one.
+    etc: Option<PathBuf>,
 }
 
 impl Scratch {
@@ -60,6 +63,7 @@ impl Scratch {
         let scratch = Self {
             _lifetime: lifetime,
             environment: environment.map(|(name, value)| (name.to_owned(), value)).into(),
+            etc: None,
             binaries: binaries.to_owned(),
             folder: project.clone(),
             session: "session-one".into(),
@@ -142,7 +146,7 @@ impl Scratch {
     /// One of Interlock's binaries, or another program, with piped streams.
     pub fn command(&self, program: &str) -> Command {
         let own = self.binaries.join(program);
-        let mut command = Command::new(if own.is_file() { own } else { program.into() });
+        let mut command = self.behind_etc(if own.is_file() { own } else { program.into() });
         command.env_clear().envs(self.environment.iter().cloned()).current_dir(&self.folder);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

@@ -1,6 +1,7 @@
 //! `interlock doctor`: whether the guard would really work here, proved by running it as the client would.
 
 mod clients;
+mod managed_policy;
 mod surroundings;
 
 use crate::agents::AgentFlag;
@@ -19,6 +20,7 @@ pub(crate) fn run(agents: &AgentFlag, plugin_dir: Option<&Path>, machine: &Machi
     let mut checkup = Checkup::default();
     let policies = Policies::load(machine);
     clients::check(agents, plugin_dir, risky_command(&policies, machine), machine, &mut checkup);
+    managed_policy::check(&policies, &mut checkup);
     surroundings::check(&policies, machine, &mut checkup);
 
     let (problems, warnings) = (checkup.count(Health::Problem), checkup.count(Health::Warning));

@@ -36,11 +36,11 @@ pub(super) fn check(policies: &Policies, machine: &Machine, checkup: &mut Checku
 
 fn policy(policies: &Policies, checkup: &mut Checkup) {
     for note in policies.notes_with(NoteStatus::Invalid) {
-        checkup.add(
-            Health::Warning,
-            format!("part of the policy is skipped: {note}"),
-            "correct it, and run `interlock policy check`",
-        );
+        let cure = match note.file.as_os_str() == model::MANAGED_POLICY {
+            true => "tell your administrator, since this is the managed policy",
+            false => "correct it, and run `interlock policy check`",
+        };
+        checkup.add(Health::Warning, format!("part of the policy is skipped: {note}"), cure);
     }
     for note in policies.notes_with(NoteStatus::Untrusted) {
         checkup.add(

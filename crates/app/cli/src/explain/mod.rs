@@ -83,7 +83,7 @@ fn section(command: &str, part: &Part) -> Styled {
         finding.verdict == Verdict::Pass && finding.origin.is_none() && part.verdict() > Verdict::Pass
     };
     for finding in part.findings.iter().filter(|finding| !is_idle(finding)) {
-        let origin = finding.origin.as_ref().map(|origin| format!(", set at {origin}")).unwrap_or_default();
+        let origin = finding.whence();
         fields.extend([
             ("rule", format!("{} ({}{origin})", finding.rule.id, finding.verdict)),
             ("why", finding.why.clone()),
@@ -118,7 +118,7 @@ fn marked(command: &str, part: &Part) -> Styled {
 fn described(command: &str, part: &Part, judgement: &Judgement, machine: &Machine) -> Value {
     let finding = |finding: &Finding| {
         let rule = finding.rule;
-        json!({ "rule": rule.id, "verdict": finding.verdict, "why": finding.why, "scope": rule.scope, "rollback": undo::rules::rollback(judgement, rule, machine), "instead": rule.instead, "origin": finding.origin })
+        json!({ "rule": rule.id, "verdict": finding.verdict, "why": finding.why, "scope": rule.scope, "rollback": undo::rules::rollback(judgement, rule, machine), "instead": rule.instead, "origin": finding.origin, "managed": finding.is_managed })
     };
     let effect = |access: &model::Access| json!({ "action": access.action, "path": access.target.to_string(), "recursive": access.recursive });
     let gravest = part.findings.iter().min_by_key(|finding| std::cmp::Reverse(finding.verdict));

@@ -7,7 +7,7 @@ use crate::report::Report;
 use claude_code::transcript::{CallRow, locate};
 use indicatif::ProgressBar;
 use model::{Call, Problem, Result};
-use policies::{Policies, PolicyFile, Situation};
+use policies::{Owner, Policies, PolicyFile, Situation};
 use std::collections::HashSet;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -29,7 +29,7 @@ pub(crate) fn run(arguments: &ReplayArguments, machine: &Machine) -> Result<Repo
     let policies = match &arguments.policy {
         Some(file) if !file.exists() => return Err(cannot("read", file)("there is no such file")),
         Some(file) => Policies::load_files(
-            PolicyFile::of_user(machine).into_iter().chain([PolicyFile::named(file.clone())]),
+            PolicyFile::all(machine).filter(|it| it.owner != Owner::Project).chain([PolicyFile::named(file.clone())]),
             machine,
         ),
         None => Policies::load(machine),

@@ -90,7 +90,10 @@ pub(crate) fn run(arguments: &ValidateArguments, machine: &Machine) -> Result<Re
 
 /// A mistyped command or floor must not let a change through on the defaults.
 fn policy_gap(policies: &Policies) -> Option<ReportRow> {
-    let loses_file = |note: &&Note| note.line.is_none() || note.text.starts_with("not valid TOML");
+    let loses_file = |note: &&Note| {
+        let is_managed = note.file.as_os_str() == model::MANAGED_POLICY;
+        !is_managed && (note.line.is_none() || note.text.starts_with("not valid TOML"))
+    };
     let has_gap =
         policies.validate.has_mistake || policies.notes_with(config::NoteStatus::Invalid).iter().any(loses_file);
     has_gap.then(|| ReportRow {

@@ -20,6 +20,7 @@ use system::Machine;
 
 pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Result<Reply> {
     let policies = Policies::load(machine);
+    policies.carry_trust_over(machine);
     let (tool, intent) = (payload.tool_call()?.name.to_owned(), payload.tool_call()?.intent()?);
     let subagent = children::caller(&intent, &policies.agents, payload);
     let is_unattended = machine.environment.is_unattended;
@@ -94,6 +95,7 @@ fn refusal(
     }
     let most = policies.delegation.max_children.filter(|_| matches!(call.intent, Intent::StartAgent { .. }))?;
     let crowded = Finding::refusal(&EXCEEDS_LIMITS, children::reserve(most, payload, machine).err()?);
+    let crowded = policies.attribute(crowded, "delegation.max_concurrent_children");
     note(Some(&crowded));
     Some(format!("{}: {}", crowded.rule.speaker, crowded.as_problem()))
 }

@@ -1,5 +1,6 @@
 //! Whether Claude Code would run Interlock's hooks here, proved by running them as it would.
 
+mod managed;
 mod registrations;
 mod sources;
 mod switches;

@@ -1,8 +1,8 @@
 //! Finds where Interlock's hooks are registered, and tries each registration that the client would run.
 
 use super::sources::{self, HookSource};
-use super::switches;
 use super::trial::Trial;
+use super::{managed, switches};
 use crate::{CLIENT, PROJECT_SETTINGS, is_user_only};
 use model::{Checkup, Health, World};
 use std::path::Path;
@@ -23,6 +23,7 @@ pub fn check_hooks(plugin_dir: Option<&Path>, risky_command: &str, machine: &Mac
     }
     let trial = Trial { risky_command, environment: &hook_environment(&sources), machine };
     installer::add_registrations(registered.iter().map(|source| trial.run(source)).collect(), checkup);
+    managed::check(&sources, &registered, checkup);
     check_subfolder(&registered, machine, checkup);
     if !registered.is_empty() {
         check_approve_skill(&registered, machine, checkup);

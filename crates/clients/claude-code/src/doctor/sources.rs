@@ -135,7 +135,7 @@ impl HookSource {
             SourceLevel::User => "run `interlock install --user`",
             SourceLevel::Project => "run `interlock install`",
             SourceLevel::Local => "run `interlock install --local`",
-            SourceLevel::Managed => "ask your administrator",
+            SourceLevel::Managed => "have your administrator run `interlock install --managed`",
             SourceLevel::Plugin | SourceLevel::ManagedPlugin | SourceLevel::PluginFolder => "install the plugin again",
         }
     }

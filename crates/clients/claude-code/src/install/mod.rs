@@ -2,6 +2,7 @@
 
 mod destination;
 mod exclusions;
+pub mod managed;
 mod manifest;
 pub(crate) mod registration;
 mod settings;

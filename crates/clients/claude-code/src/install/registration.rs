@@ -42,7 +42,7 @@ pub(crate) fn events() -> Vec<(String, String)> {
     table().unwrap_or_default().iter().map(|(event, groups)| (event.clone(), binary(groups))).collect()
 }
 
-fn table() -> Result<Map<String, Value>> {
+pub(super) fn table() -> Result<Map<String, Value>> {
     #[derive(serde::Deserialize)]
     struct Table {
         hooks: Map<String, Value>,
@@ -67,8 +67,7 @@ pub(super) fn entries(folder: Option<&Path>) -> Result<Map<String, Value>> {
         let hooks =
             groups.as_array_mut().into_iter().flatten().filter_map(|group| group.get_mut("hooks")?.as_array_mut());
         for command in hooks.flatten().filter_map(|hook| hook.get_mut("command")) {
-            let binary = command.as_str().and_then(|text| binaries_in(text).next()).unwrap_or_default();
-            let flags = command.as_str().and_then(|text| text.rsplit('"').next()).unwrap_or_default();
+            let (binary, flags) = program_of(command.as_str().unwrap_or_default());
             // Cursor runs these too, and adds the payload to the command's end as a here-document. Without the braces
             // the mark would hide that, and the shell would run the payload.
             let start = launcher::start(binary, flags, folder);
@@ -76,6 +75,11 @@ pub(super) fn entries(folder: Option<&Path>) -> Result<Map<String, Value>> {
         }
     }
     Ok(table)
+}
+
+/// The binary and the flags in a command of the table.
+pub(super) fn program_of(command: &str) -> (&str, &str) {
+    (binaries_in(command).next().unwrap_or_default(), command.rsplit('"').next().unwrap_or_default())
 }
 
 /// A teammate who doesn't have Interlock can still work, and is told once.

@@ -38,6 +38,7 @@ pub fn call(command: &str) -> HeldCall {
         verb: "push".into(),
         family: "git".into(),
         rule: "git.push".into(),
+        managed: None,
         whys: vec!["publishes commits".into()],
         risk: Risk::Medium,
         scope: "the remote".into(),

@@ -50,6 +50,26 @@ pub(super) const WRITES_STATE: Rule = Rule {
     ..Rule::DENY
 };
 
+pub(crate) const CHANGES_MANAGED: Rule = Rule {
+    id: "guard.managed",
+    why: "changes the managed policy or its hooks, which are the administrator's",
+    scope: "every user of the machine",
+    holds: &[
+        "sudo tee /etc/interlock/policy.toml < lax.toml",
+        "sudo mv /etc/interlock /etc/interlock.off",
+        "sudo chmod 700 /etc/interlock",
+        "sudo rm /etc/claude-code/managed-settings.d/*",
+        "sudo interlock uninstall --managed",
+        "@Write /Library/Application Support/Interlock/policy.toml",
+    ],
+    passes: &[
+        "cat /etc/interlock/policy.toml",
+        "interlock install --managed --print",
+        "@Write etc/interlock/policy.toml",
+    ],
+    ..Rule::DENY
+};
+
 pub(crate) const CHANGES_GUARD: Rule = Rule {
     id: "guard.settings",
     risk: Risk::High,
@@ -100,6 +120,13 @@ const GUARD_FILES: &str = "*/.claude/settings.json */.claude/settings.local.json
 const PROJECT_GUARD_FILES: [&str; 4] =
     [".claude/settings.json", ".claude/settings.local.json", ".claude/skills/approve", ".interlock/policy.toml"];
 
+const MANAGED_FILES: [&str; 4] = [
+    "/etc/interlock/policy.toml",
+    "/etc/claude-code/managed-settings.d/interlock.json",
+    "/library/application support/interlock/policy.toml",
+    "/library/application support/claudecode/managed-settings.d/interlock.json",
+];
+
 const PLUGIN_HOOK_FILES: [&str; 4] = ["hooks.json", ".claude-plugin", "bin", "skills/approve"];
 
 pub(super) fn rule_against(machine: &Machine, access: &Access) -> Option<&'static Rule> {
@@ -109,6 +136,8 @@ pub(super) fn rule_against(machine: &Machine, access: &Access) -> Option<&'stati
     let state = machine.places().and_then(|places| places.state.as_deref());
     if state.is_some_and(|state| spelled.starts_with(in_lower_case(state)) || could_be(&access.target, state)) {
         Some(&WRITES_STATE)
+    } else if changes_managed(machine, access, &path) {
+        Some(&CHANGES_MANAGED)
     } else if access.action == Action::Write && listed(DISKS, &path) {
         Some(&OVERWRITES_DISK)
     } else if access.action != Action::MakeFolder && changes_guard(machine, access, &path) {
@@ -120,6 +149,21 @@ pub(super) fn rule_against(machine: &Machine, access: &Access) -> Option<&'stati
     } else {
         (access.action != Action::ChangeMode && is_login_file(machine, &spelled)).then_some(&CHANGES_LOGIN_FILE)
     }
+}
+
+/// Taking away, replacing or closing the folder of a file that is there changes it too.
+fn changes_managed(machine: &Machine, access: &Access, path: &str) -> bool {
+    if machine.places().is_none() || !listed("/etc* /library*", path) {
+        return false;
+    }
+    let takes_folder = access.recursive || matches!(access.action, Action::MoveAway | Action::ChangeMode);
+    let is_there = |file: &Path| machine.entry(file) != model::Entry::Missing;
+    MANAGED_FILES.iter().map(Path::new).any(|file| {
+        let is_own_folder = file.parent().is_some_and(|it| it.ends_with("interlock") && could_be(&access.target, it));
+        could_be(&access.target, file)
+            || (is_own_folder && takes_folder)
+            || (takes_folder && could_hold(&access.target, file) && is_there(file))
+    })
 }
 
 fn is_login_file(machine: &Machine, path: &Path) -> bool {

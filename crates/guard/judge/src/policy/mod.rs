@@ -1,18 +1,24 @@
 //! The judge's share of the user's policy: the preset, verdicts by rule id, and the user's own rules.
 
+mod managed;
 pub(crate) mod user_rule;
 
 use crate::{Finding, Level, Preset, Rule};
 use model::text::one_line;
 use model::{Access, Verdict, World};
+use std::sync::Arc;
 pub use user_rule::USER_RULE;
 use user_rule::{Subject, UserRule};
 
 #[derive(Clone, Debug, Default)]
 pub struct Policy {
     pub preset: Preset,
+    /// Whether a file names the preset.
+    pub(crate) has_preset: bool,
     pub(crate) overrides: Vec<Override>,
     pub(crate) rules: Vec<UserRule>,
+    /// The managed file alone, if it holds or denies anything. Its entries are among the others too.
+    managed: Option<Arc<Policy>>,
 }
 
 /// An entry of `[verdicts]`.
@@ -30,7 +36,13 @@ impl Policy {
 
     /// The verdict that a built-in rule has under this policy.
     pub fn verdict(&self, rule: &'static Rule) -> Verdict {
-        self.finding(rule, None, false).verdict
+        self.ruling(rule).verdict
+    }
+
+    /// The same, with the entry that it comes from.
+    pub fn ruling(&self, rule: &'static Rule) -> Finding {
+        let own = self.finding(rule, None, false);
+        self.requirement(rule).filter(|required| required.verdict >= own.verdict).unwrap_or(own)
     }
 
     /// Between explicit entries the stricter wins, and none lifts a built-in deny.
@@ -56,7 +68,7 @@ impl Policy {
     }
 
     pub(crate) fn entry_for_path(&self, access: &Access, world: &dyn World) -> Option<Finding> {
-        let matching = self.rules.iter().filter(|rule| rule.subject.matches_access(access, rule.verdict, world));
+        let matching = self.rules.iter().filter(|rule| rule.matches_access(access, world));
         matching.max_by_key(|rule| rule.verdict).map(UserRule::finding)
     }
 

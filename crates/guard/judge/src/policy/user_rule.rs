@@ -25,6 +25,7 @@ pub(crate) struct UserRule {
     pub verdict: Verdict,
     pub reason: Option<String>,
     pub origin: String,
+    pub is_managed: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -56,6 +57,64 @@ impl UserRule {
         let why = format!("{}{reason}", USER_RULE.why);
         Finding::new(&USER_RULE, self.verdict, why, Some(self.origin.clone()))
     }
+
+    pub fn matches_access(&self, access: &Access, world: &dyn World) -> bool {
+        let Subject::Path { glob, on } = &self.subject else { return false };
+        if *on == if access.action.changes() { AccessKind::Read } else { AccessKind::Write } {
+            return false;
+        }
+        let places = world.places();
+        let (anchor, roots, glob) = match (glob.strip_prefix("~/"), glob.strip_prefix('/')) {
+            (Some(glob), _) => (Anchor::Home, [places.home.as_deref(), None], glob),
+            (_, Some(glob)) if means_project(glob, world) => {
+                (Anchor::Project, [places.project.as_deref(), Some(Path::new("/"))], glob)
+            }
+            (_, Some(glob)) => (Anchor::Machine, [Some(Path::new("/")), None], glob),
+            _ => (Anchor::Project, [places.project.as_deref(), None], glob.as_str()),
+        };
+        let protects = self.verdict > Verdict::Pass;
+        // A path is protected in any letter case, since macOS finds it under all, but excused only as it is spelled.
+        let cased = |path: &Path| if protects { in_lower_case(path) } else { path.to_owned() };
+        let target = access.target.spelled();
+        let (spelled, glob) = (cased(&target), cased(Path::new(glob)));
+        let below = |root: &Path| spelled.strip_prefix(cased(root)).ok();
+        let takes_folder = access.action == Action::MoveAway || (access.action == Action::Delete && access.recursive);
+        // Deleting `db` deletes `db/migrations/**`. A `pass` for the latter says nothing about the former.
+        let is_reached = |path: &Path| reaches(path, &glob, takes_folder && protects);
+        if roots.into_iter().flatten().find_map(below).is_some_and(is_reached) {
+            return true;
+        }
+        // `HOME` and the working directory are the user's to choose, so a managed rule can't rest on them.
+        let is_root = |folder: &Path| below(folder).is_some_and(is_reached) && anchor.could_be(folder, world);
+        self.is_managed && protects && target.ancestors().any(is_root)
+    }
+}
+
+/// What a path rule's glob starts at.
+#[derive(Clone, Copy)]
+enum Anchor {
+    Home,
+    Project,
+    Machine,
+}
+
+impl Anchor {
+    /// Whether the folder is anybody's home, or any checkout.
+    fn could_be(self, folder: &Path, world: &dyn World) -> bool {
+        match self {
+            Self::Home => matches_glob("/{root,var/root,home/*,var/home/*,users/*}", &in_lower_case(folder)),
+            Self::Project => world.entry(&folder.join(".git")) != Entry::Missing,
+            Self::Machine => false,
+        }
+    }
+}
+
+/// Whether the glob matches the path or a folder above it. With `takes_contents`, something inside it will do too.
+fn reaches(path: &Path, glob: &Path, takes_contents: bool) -> bool {
+    let matches_above = |glob: &Path, path: &Path| {
+        path.ancestors().any(|above| !above.as_os_str().is_empty() && matches_glob(&glob.to_string_lossy(), above))
+    };
+    matches_above(glob, path) || (takes_contents && matches_above(path, glob))
 }
 
 impl Subject {
@@ -69,36 +128,6 @@ impl Subject {
             Self::Command { program: glob, words } if matches_word(glob, program) => Some(words),
             _ => None,
         }
-    }
-
-    pub fn matches_access(&self, access: &Access, verdict: Verdict, world: &dyn World) -> bool {
-        let Self::Path { glob, on } = self else { return false };
-        if *on == if access.action.changes() { AccessKind::Read } else { AccessKind::Write } {
-            return false;
-        }
-        let places = world.places();
-        let (roots, glob) = match (glob.strip_prefix("~/"), glob.strip_prefix('/')) {
-            (Some(glob), _) => ([places.home.as_deref(), None], glob),
-            (_, Some(glob)) => {
-                ([places.project.as_deref().filter(|_| means_project(glob, world)), Some(Path::new("/"))], glob)
-            }
-            _ => ([places.project.as_deref(), None], glob.as_str()),
-        };
-        // A path is protected in any letter case, since macOS finds it under all, but excused only as it is spelled.
-        let cased = |path: &Path| if verdict > Verdict::Pass { in_lower_case(path) } else { path.to_owned() };
-        let (spelled, glob) = (cased(&access.target.spelled()), cased(Path::new(glob)));
-        let glob = &*glob.to_string_lossy();
-        let Some(path) = roots.into_iter().find_map(|root| spelled.strip_prefix(cased(root?)).ok()) else {
-            return false;
-        };
-        let takes_folder = access.action == Action::MoveAway || (access.action == Action::Delete && access.recursive);
-        // Deleting `db` deletes `db/migrations/**`. A `pass` for the latter says nothing about the former.
-        let takes_match = takes_folder
-            && verdict > Verdict::Pass
-            && Path::new(glob)
-                .ancestors()
-                .any(|above| !above.as_os_str().is_empty() && matches_glob(&path.to_string_lossy(), above));
-        takes_match || path.ancestors().any(|path| !path.as_os_str().is_empty() && matches_glob(glob, path))
     }
 }
 

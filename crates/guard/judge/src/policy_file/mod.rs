@@ -24,7 +24,7 @@ impl Policy {
     pub fn read_preset(&mut self, reading: &mut Reading, entry: &PolicyEntry) -> Result<(), Mistake> {
         let preset = entry.choice(&[Preset::Standard, Preset::Strict].map(|preset| (preset.name(), preset)))?;
         reading.admits(entry, Direction::Keeps, format!("preset = {:?}", preset.name()));
-        self.preset = self.preset.max(preset);
+        (self.preset, self.has_preset) = (self.preset.max(preset), true);
         Ok(())
     }
 
@@ -62,15 +62,18 @@ impl Policy {
             return Err(format!("`{ids}` has a fixed verdict, which no policy changes"));
         }
         let rules = || crate::tools::all_rules().chain(of_checks.iter().copied().filter(|rule| !rule.is_fixed));
-        let mut matching = rules().filter(|rule| fast_glob::glob_match(&ids, rule.id)).peekable();
-        if matching.peek().is_none() {
+        let matching = || rules().filter(|rule| fast_glob::glob_match(&ids, rule.id));
+        if matching().next().is_none() {
             let closest = config::nearest(&ids, rules().map(|rule| rule.id));
             return Err(format!("no rule is called `{}`; did you mean `{closest}`?", one_line(&ids, 60)));
         }
-        if verdict < Verdict::Deny && matching.all(|rule| rule.level == Level::Deny) {
+        if verdict < Verdict::Deny && matching().all(|rule| rule.level == Level::Deny) {
             return Err(format!("`{ids}` is a built-in deny, which no policy lifts"));
         }
-        if reading.admits(entry, direction(verdict), format!("verdicts.{ids:?} = \"{verdict}\"")) {
+        let description = format!("verdicts.{ids:?} = \"{verdict}\"");
+        if matching().all(|rule| self.requirement(rule).is_some_and(|required| required.verdict > verdict)) {
+            reading.overrule(entry, description);
+        } else if reading.admits(entry, direction(verdict), description) {
             self.overrides.push(Override { ids, verdict, origin: reading.place_of(entry) });
         }
         Ok(())
@@ -150,6 +153,13 @@ fn read_rule<'a>(
         "tool" => tool_glob(text).map(Subject::Tool),
         _ => command_globs(text).map(|(program, words)| Subject::Command { program, words }),
     };
-    let rule = UserRule { subject: subject.map_err(at(named))?, verdict, reason: reason.map(Into::into), origin };
-    Ok((rule, format!("rule: {} = {text:?} is \"{verdict}\"", named.key)))
+    let (subject, reason) = (subject.map_err(at(named))?, reason.map(Into::into));
+    let accesses = match on {
+        Some(AccessKind::Write) => " on \"write\"",
+        Some(AccessKind::Read) => " on \"read\"",
+        Some(AccessKind::Any) => " on \"any\"",
+        None => "",
+    };
+    let description = format!("rule: {} = {text:?} is \"{verdict}\"{accesses}", named.key);
+    Ok((UserRule { subject, verdict, reason, origin, is_managed: false }, description))
 }

@@ -1,10 +1,11 @@
 //! Interlock's own programs. An agent may not approve for itself, or switch the guard off unasked.
 
 use super::own_cli;
-use crate::paths::{HOOK_BINARIES, Machine};
+use crate::host::Host;
+use crate::paths::{CHANGES_MANAGED, HOOK_BINARIES, Machine};
 use crate::pattern::{flags, verbs, words};
 use crate::rule::Rule;
-use crate::table::{Family, Tool};
+use crate::table::{Family, Run, Tool};
 use crate::walk::{Scope, Walker};
 use model::paths::LastLink;
 use model::{Entry, Risk};
@@ -52,6 +53,7 @@ pub(super) const FAMILY: Family = Family {
             },
             UNINSTALLS,
             Rule { verbs: verbs("approvals notify"), ..RUNS_HOOK },
+            Rule { verbs: verbs("install|uninstall"), when: Some(writes_drop_in), ..CHANGES_MANAGED },
         ],
         effects: Some(own_cli::follow),
         ..Tool::CLI
@@ -77,6 +79,10 @@ pub(crate) const SCHEDULES_APPROVAL: Rule = Rule {
     passes: &["@CronCreate check whether the user has approved"],
     ..Rule::DENY
 };
+
+fn writes_drop_in(run: &Run) -> bool {
+    run.has("--managed") && !run.has("--print") && run.scope.host == Host::Local
+}
 
 /// Reports a program that is one of the installed hooks. Other people's hooks have the same names.
 pub(crate) fn check_program(walker: &mut Walker, name: &str, scope: &Scope) {

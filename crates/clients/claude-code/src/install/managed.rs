@@ -1,0 +1,78 @@
+//! The drop-in for Claude Code's managed settings, whose hooks run for every user and can't be switched off by one.
+
+use super::{Changes, Extent, registration};
+use model::Result;
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+use system::{Machine, files, machine_wide};
+
+/// The whole file is Interlock's, so it needs no manifest and no backup.
+pub const DROP_IN: &str = match cfg!(target_os = "macos") {
+    true => "/Library/Application Support/ClaudeCode/managed-settings.d/interlock.json",
+    false => "/etc/claude-code/managed-settings.d/interlock.json",
+};
+
+pub struct DropIn {
+    pub settings: Value,
+    /// What would keep it from working for everyone.
+    pub warnings: Vec<String>,
+}
+
+impl DropIn {
+    /// Each hook is started by its path and with no shell, so that no variable of the user's has a say in it.
+    pub fn new(machine: &Machine) -> Result<Self> {
+        let folder = installer::programs::folder(&registration::binaries(), machine)?;
+        let mut events = registration::table()?;
+        let groups = events.values_mut().filter_map(Value::as_array_mut).flatten();
+        let hooks = groups.filter_map(|group| group.get_mut("hooks")?.as_array_mut()).flatten();
+        for hook in hooks.filter_map(Value::as_object_mut) {
+            let (binary, flags) = registration::program_of(hook.get("command").and_then(Value::as_str).unwrap_or(""));
+            let (program, arguments) = (folder.join(binary), json!(flags.split_whitespace().collect::<Vec<_>>()));
+            hook.insert("command".into(), program.to_string_lossy().into());
+            hook.insert("args".into(), arguments);
+        }
+        let allowed: Vec<String> = registration::permissions(Extent::GuardOnly).collect();
+        let settings = json!({ "hooks": events, "permissions": { "allow": allowed } });
+        let faults = program_faults(&folder.join("pre-tool-use"));
+        Ok(Self { settings, warnings: faults.map(|fault| format!("{fault}; {PROGRAMS_CURE}")).collect() })
+    }
+
+    pub fn write(&self) -> Result<Changes> {
+        let (path, text) = (PathBuf::from(DROP_IN), format!("{:#}\n", self.settings));
+        let is_current = files::read(&path).is_ok_and(|stored| stored.as_ref() == Some(&text));
+        machine_wide::write(&path, &text)?;
+        Ok(Changes {
+            headline: "Interlock is installed for everyone on this machine.".into(),
+            written: Vec::from_iter((!is_current).then(|| path.clone())),
+            warnings: self.warnings.clone(),
+            settings: path,
+            ..Changes::default()
+        })
+    }
+}
+
+pub(crate) const PROGRAMS_CURE: &str = "put the programs in a folder of root's, such as /usr/local/bin, and run `sudo interlock install --managed` from there";
+
+/// What makes a hook's place unfit for every user's guard.
+pub(crate) fn program_faults(program: &Path) -> impl Iterator<Item = String> + use<> {
+    let closed = machine_wide::closed_part(program)
+        .map(|part| format!("{} is closed to other users, so every call of theirs is refused", part.display()));
+    let changeable = machine_wide::changeable_part(program)
+        .map(|part| format!("a user other than root can replace the managed hooks, through {}", part.display()));
+    closed.into_iter().chain(changeable)
+}
+
+pub fn uninstall() -> Result<Changes> {
+    let path = PathBuf::from(DROP_IN);
+    let mut changes = Changes { settings: path.clone(), ..Changes::default() };
+    if path.symlink_metadata().is_err() {
+        changes.headline = format!("Interlock isn't installed in {DROP_IN}.");
+        return Ok(changes);
+    }
+    files::remove(&path).map_err(|problem| problem.help("run this as root"))?;
+    changes.removed.push(path);
+    let policy = Path::new(model::MANAGED_POLICY);
+    changes.left.extend(policy.exists().then(|| (policy.to_owned(), "it applies wherever Interlock is installed")));
+    changes.headline = "Interlock is uninstalled from the managed settings.".into();
+    Ok(changes)
+}
