@@ -43,7 +43,7 @@ fn every_repository_is_listed_from_any_folder() {
     let hint = home.interlock("approvals list --exit-code").succeeded().stdout;
     assert_eq!(
         hint,
-        "Nothing is open here. 2 requests waiting in other repositories: `interlock approvals list --all`\n"
+        "No open requests here. 2 requests waiting in other repositories: `interlock approvals list --all`\n"
     );
     assert_contains(&shop.interlock("approvals list").stdout, &[&ids[1], "1 request waiting in other"]);
     age_requests(&scratch, 25 * 60);

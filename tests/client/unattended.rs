@@ -40,7 +40,6 @@ fn a_headless_hold_is_told_once_approved_from_another_folder_and_done_once_by_th
     assert!(resumed["context"].to_string().contains("I approved P-") && was_held(&resumed, 1));
     assert_eq!(scratch.read("../shipped"), "shipped\n");
     assert!(scratch.path("../origin.git/refs/heads/main").exists());
-    println!("{}", resumed["screens"]["end"].as_str().unwrap());
 
     let notices = scratch.read(home.join("notices"));
     assert_eq!(notices.lines().count(), 1, "{notices}");

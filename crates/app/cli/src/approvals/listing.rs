@@ -29,7 +29,7 @@ pub(super) fn list(is_of_all: bool, fails_if_waiting: bool, machine: &Machine) -
     let mut lines: Vec<String> = requests.iter().map(line).collect();
     if elsewhere > 0 {
         let (count, none_here) = (counted(elsewhere, "request"), requests.is_empty());
-        let start = if none_here { "Nothing is open here. " } else { "" };
+        let start = if none_here { "No open requests here. " } else { "" };
         lines.push(format!("{start}{count} waiting in other repositories: `interlock approvals list --all`"));
     } else if requests.is_empty() {
         lines.push("No open requests.".into());
