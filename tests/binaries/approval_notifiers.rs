@@ -238,3 +238,18 @@ fn an_agent_that_hides_whether_anybody_is_there_notifies_and_is_resumed_by_its_o
     );
     assert_contains(&scratch.interlock_in_terminal(&approve, "y").stdout, &["&& codex resume session-one 'I approved"]);
 }
+
+#[test]
+fn a_call_in_another_folder_is_told_to_the_notifier_of_its_sessions_project() {
+    let scratch = scratch();
+    set_notifier(&scratch, PROJECT_POLICY, &["sh", "-c", "cat >> ../notices"]);
+    scratch.interlock_in_terminal("trust", "y").succeeded();
+    let elsewhere = scratch.in_folder("../elsewhere").folder;
+    let input = json!({ "command": "npm publish", "workdir": elsewhere });
+    let call = scratch.in_folder("src").agent("opencode").call("bash", input);
+    scratch.run("pre-tool-use", &["--agent", "opencode"], call.to_string());
+    let notice = notices_until(&scratch, "notices", "npm publish").remove(0);
+    assert_eq!([&notice["cwd"], &notice["project"]], [&json!(elsewhere), &json!(scratch.project)]);
+    let approved = scratch.interlock_in_terminal(&format!("approve {}", notice["id"].as_str().unwrap()), "y");
+    assert_contains(&approved.stdout, &["project/src && opencode --session session-one"]);
+}

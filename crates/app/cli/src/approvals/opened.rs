@@ -27,7 +27,9 @@ impl Opened {
 
     pub fn of(filed: Filed, machine: &Machine) -> Result<Self> {
         let client = client_of(&filed.request).unwrap_or(machine.client());
-        let machine = Machine::at(Some(&filed.request.call.folder), Environment::read(client))?;
+        // A call may name a folder outside its session's project, whose policy still applies.
+        let mut machine = Machine::at(Some(&filed.request.call.project), Environment::read(client))?;
+        machine.folder.clone_from(&filed.request.call.folder);
         Ok(Self { neighbours: filed.neighbours(client), request: filed.request, machine })
     }
 

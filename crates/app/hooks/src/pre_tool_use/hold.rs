@@ -69,7 +69,7 @@ fn attempt(payload: &Payload, intent: &Intent, held: &HeldCall, machine: &Machin
     let key = calls::key(&payload.tool_call()?, intent, machine)?;
     let fresh = Request {
         client: Some(machine.client().id.into()),
-        session_folder: machine.environment.session_project.clone(),
+        session_folder: machine.environment.session_project.clone().or_else(|| payload.cwd.clone()),
         ..Request::new(system::new_nonce()?, key.clone(), held.clone(), &moment)
     };
     let nonce = fresh.nonce;
