@@ -1,4 +1,4 @@
-//! The real Claude Code client against a model that is scripted on loopback. `.ci/run` shows how to run these.
+//! The real clients against a model that is scripted on loopback. `.ci/run` shows how to run these.
 
 #![cfg(test)]
 
@@ -8,6 +8,7 @@ mod context;
 mod handoff;
 mod managed;
 mod memory_audit;
+mod others;
 mod planning;
 mod plugin;
 mod secrets;
@@ -20,6 +21,7 @@ use serde_json::{Value, json};
 use std::path::Path;
 
 const PUSH: &str = "git push origin main";
+const HELD: &str = "Interlock is waiting for your approval of P-";
 
 fn scratch() -> Scratch {
     Scratch::new(Path::new(env!("CARGO_BIN_EXE_interlock")).parent().unwrap())
@@ -36,7 +38,7 @@ fn client() -> String {
     std::env::var("INTERLOCK_TEST_CLIENT").expect("INTERLOCK_TEST_CLIENT names the client's executable")
 }
 
-/// Plays a scenario of `drive_client.py`, and returns its report.
+/// Plays a scenario on Claude Code.
 fn play(scratch: &Scratch, scenario: Value) -> Value {
     play_with(&client(), scratch, scenario)
 }
@@ -45,11 +47,16 @@ fn play_with(client: &str, scratch: &Scratch, mut scenario: Value) -> Value {
     if scenario["env"]["PATH"].is_null() {
         scenario["env"]["PATH"] = format!("{}:/usr/local/bin:/usr/bin:/bin", scratch.binaries.display()).into();
     }
+    drive(scratch, client, &[], &scenario)
+}
+
+/// Plays a scenario of `drive_client.py`, and returns its report.
+fn drive(scratch: &Scratch, client: &str, flags: &[&str], scenario: &Value) -> Value {
     let (driver, state) =
         (concat!(env!("CARGO_MANIFEST_DIR"), "/tests/client/drive_client.py"), scratch.root.join("client"));
     let arguments = [driver, client, scratch.project.to_str().unwrap(), "-", "--state", state.to_str().unwrap()];
-    let report = scratch.run("python3", &arguments, scenario.to_string()).succeeded().json();
-    assert_eq!(report["unplayed"], json!({}));
+    let report = scratch.run("python3", &[&arguments, flags].concat(), scenario.to_string()).succeeded().json();
+    assert_eq!(report["unplayed"], json!({}), "{report:#}");
     report
 }
 
@@ -69,7 +76,7 @@ fn ask() -> Value {
 }
 
 fn was_held(report: &Value, call: usize) -> bool {
-    report["calls"][call]["result"].as_str().unwrap().contains("Interlock is waiting for your approval of P-")
+    report["calls"][call]["result"].as_str().unwrap().contains(HELD)
 }
 
 fn prompted_tools(report: &Value) -> Vec<&str> {
