@@ -47,7 +47,9 @@ export default function interlock(pi: ExtensionAPI): void {
   pi.on("session_compact", (_event, ctx) => start(ctx, "compact"));
 
   pi.on("before_agent_start", async (event, ctx) => {
-    const { context } = await send("user-prompt", ctx, { hook_event_name: "UserPromptSubmit", prompt: event.prompt });
+    // Another extension's message can start a run too, and is no prompt.
+    const prompt = event.messageType === "custom" ? "" : event.prompt;
+    const { context } = await send("user-prompt", ctx, { hook_event_name: "UserPromptSubmit", prompt });
     const content = [...briefings.splice(0), ...(context ? [context] : [])].join("\n\n");
     return content ? { message: { customType: "interlock", content, display: false } } : undefined;
   });
