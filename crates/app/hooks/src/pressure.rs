@@ -21,7 +21,9 @@ pub(crate) fn measure(payload: &Payload, machine: &Machine, reply: &mut Reply) {
             reply.to_user.push(pressure.notice_for_user(machine.client()));
             // Speaking at Stop restarts the turn, which would replace a `-p` run's answer.
             let would_replace_answer = payload.event == Event::Stop && machine.environment.is_unattended;
-            reply.to_agent.extend(pressure.advice_for_agent(machine.client()).filter(|_| !would_replace_answer));
+            let advice =
+                payload.session().ok().and_then(|session| pressure.advice_for_agent(machine.client(), &session));
+            reply.to_agent.extend(advice.filter(|_| !would_replace_answer));
         }
         Ok(None) => {}
         // After every tool call, the same complaint would drown the session.

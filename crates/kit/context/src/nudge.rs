@@ -1,7 +1,7 @@
 //! When to speak, and what to say.
 
 use crate::{Band, Pressure};
-use model::Client;
+use model::{Client, SessionId};
 use serde::{Deserialize, Serialize};
 
 /// What a session remembers between measurements.
@@ -47,7 +47,7 @@ impl Pressure {
     }
 
     /// None below 70%, where the agent isn't disturbed.
-    pub fn advice_for_agent(self, client: &Client) -> Option<String> {
+    pub fn advice_for_agent(self, client: &Client, session: &SessionId) -> Option<String> {
         let timing = match self.band() {
             Band::Calm | Band::Notice => return None,
             Band::Advise => "At the next natural pause",
@@ -62,11 +62,13 @@ impl Pressure {
             }
             false => "a fresh session with a note of where the work stands, or compacting this one",
         };
+        // Not every client tells its shell which session it is in.
+        let flag = if client.variables.session.is_empty() { format!(" --session {session}") } else { String::new() };
         Some(format!(
             "Context pressure, measured by Interlock: {self} of the budget before automatic compaction are in use. \
              This is a measurement, not an order to stop or to cut work short. {timing}, offer the user two ways on: \
              {ways}. \
-             If they want neither, `interlock context quiet` silences these notes for the session."
+             If they want neither, `interlock context quiet{flag}` silences these notes for the session."
         ))
     }
 }
