@@ -199,3 +199,23 @@ fn a_manifest_says_how_much_an_upgrade_installs() {
     scratch.interlock("install").succeeded();
     assert!(scratch.path(".claude/skills/workflow").exists());
 }
+
+#[test]
+fn a_flow_its_failed_checks_and_a_sessions_own_worktree_open() {
+    let scratch = scratch();
+    let head = scratch.shell("git worktree add -q .claude/worktrees/a; git rev-parse HEAD");
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/flows");
+    for (name, place) in [
+        ("state.json", ".interlock/state.json"),
+        ("checks.json", ".interlock/checks.json"),
+        ("session.json", "../.local/state/interlock/sessions/session-one.json"),
+    ] {
+        let text = scratch.read(samples.join(name)).replace("/home/dev", scratch.home.to_str().unwrap());
+        scratch.write(place, &text.replace(COMMIT, head.trim()));
+    }
+    shows(&scratch, "state read", &["flow:  tdd", "step:  red", "next:  green, refactor"]);
+    let worktree = scratch.in_folder(".claude/worktrees/a");
+    assert_eq!([&worktree, &worktree.as_agent()].map(|it| it.bash("touch a.py").verdict()), ["deny", "pass"]);
+    scratch.shell("echo .claude >> .git/info/exclude");
+    shows(&scratch, "state advance", &["step:  green"]);
+}

@@ -23,6 +23,9 @@ mod doctor_agents;
 mod explain;
 mod explain_words;
 mod faults;
+mod flows;
+mod flows_of_teams;
+mod flows_tdd;
 mod formats;
 mod gate;
 mod git_repositories;
@@ -70,6 +73,7 @@ mod validate_audits;
 mod workflow;
 mod workflow_evidence;
 mod workflow_oversight;
+mod worktrees;
 
 use scratch::Scratch;
 use std::path::{Path, PathBuf};

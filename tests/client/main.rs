@@ -5,6 +5,7 @@
 mod agents;
 mod approvals;
 mod context;
+mod flows;
 mod handoff;
 mod managed;
 mod memory_audit;

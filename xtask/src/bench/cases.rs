@@ -86,6 +86,7 @@ pub fn all(binaries: &Path, options: &Options) -> Result<Vec<Case>> {
     let [plain, aged] = [(); 2].map(|()| installed(binaries));
     age(&aged)?;
     let mut cases = everyday(binaries, options.commands.as_deref())?;
+    cases.extend(gated_writes(binaries)?);
     let settings = plain.read_json(claude_code::PROJECT_SETTINGS);
     let one_liner =
         settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().ok_or("no hook is registered")?;
@@ -120,6 +121,31 @@ pub fn all(binaries: &Path, options: &Options) -> Result<Vec<Case>> {
         cases.push(compared);
     }
     Ok(cases)
+}
+
+/// Writes that pass in steps which allow only some.
+fn gated_writes(binaries: &Path) -> Result<Vec<Case>> {
+    let [tdd, team] = [(); 2].map(|()| installed(binaries));
+    let functions: String = (0..100).map(|it| format!("pub fn task_{it}() -> u32 {{\n    {it}\n}}\n\n")).collect();
+    tdd.write("src/lib.rs", &format!("{functions}#[cfg(test)]\nmod tests {{\n    // Here\n}}\n"));
+    tdd.interlock("workflow start Sum --flow tdd").succeeded();
+    team.write(".interlock/policy.toml", Scratch::DOCS_FLOW);
+    team.interlock_in_terminal("trust", "y").succeeded();
+    team.interlock("workflow start Guide --flow docs").succeeded();
+    let edits = [
+        (&tdd, "src/sum.test.ts", "an Edit of a test file, under `tdd`"),
+        (&tdd, "src/lib.rs", "an Edit of the tests in a 400-line Rust file, under `tdd`"),
+        (&team, "docs/guide.md", "an Edit under a team's flow"),
+    ];
+    let edit = |(scratch, path, name): (&Scratch, &str, &str)| {
+        let input = json!({ "file_path": scratch.path(path), "old_string": "// Here", "new_string": "fn more() {}" });
+        let call = scratch.call("Edit", input);
+        if !scratch.send(&call).is_silent() {
+            return Err(format!("{name} doesn't pass").into());
+        }
+        case("pre-tool-use", name, scratch, [call])
+    };
+    edits.into_iter().map(edit).collect()
 }
 
 pub fn commands(file: Option<&Path>, scratch: &Scratch) -> Result<Vec<String>> {

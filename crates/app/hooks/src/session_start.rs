@@ -7,7 +7,7 @@ use adapter::{Event, Payload, Reply};
 use approvals::messages;
 use model::Result;
 use policies::{Gates, Policies};
-use store::{Anchor, Requests, Restraints, Session};
+use store::{Anchor, Checkout, Requests, Restraints, Session};
 use system::Machine;
 use undo::Timeline;
 
@@ -18,6 +18,9 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     let policies = Policies::load(machine);
     policies.carry_trust_over(machine);
     let mut reply = Reply::default();
+    if payload.event != Event::SubagentStart && !payload.follows_compaction {
+        job(&mut reply, |_| Checkout::adopt_worktree(machine));
+    }
     reply.to_agent.extend(Gates::of(machine).briefing(&policies.workflow));
     let mode = session::read::<Restraints>(payload, machine).mode();
     reply.to_agent.extend(mode.map(|mode| mode.briefing(&policies.workflow.always_writable())));

@@ -6,7 +6,7 @@ use crate::{checkpoint, children, index, pressure};
 use adapter::{Event, Payload, Reply};
 use approvals::{Headline, Request, RequestStatus, messages};
 use model::Result;
-use policies::{Gates, Policies};
+use policies::Gates;
 use store::{Requests, Selection};
 use system::Machine;
 
@@ -18,8 +18,7 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     }
     job(&mut reply, |reply| tell_of_unasked(payload, machine, reply));
     checkpoint::pass_on_notices(payload, machine, &mut reply);
-    let gates = Gates::of(machine);
-    let changed = gates.checkout().and_then(|checkout| checkout.changed_out_of_turn(&Policies::load(machine).workflow));
+    let changed = Gates::of(machine).changed_out_of_turn();
     reply.to_user.extend(changed.map(|changed| format!("Interlock: {changed}")));
     if let Err(problem) = index::save(payload, machine) {
         tracing::warn!(%problem, "the session isn't in the index");

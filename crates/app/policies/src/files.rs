@@ -16,6 +16,7 @@ pub(crate) const SECTIONS: &[&str] = &[
     "undo",
     "secrets",
     "workflow",
+    "flows",
     "context",
     "handoff",
     "agents",
@@ -115,6 +116,7 @@ impl Policies {
             }
             seen.push(file.path);
         }
+        policies.notes.extend(policies.workflow.flows.unknown_names());
         policies
     }
 
@@ -152,6 +154,7 @@ impl Policies {
             "undo" => self.undo.read(reading, entry),
             "secrets" => self.secrets.read(reading, entry),
             "workflow" => self.workflow.read(reading, entry),
+            "flows" => self.workflow.flows.read(reading, entry),
             "agents" => self.agents.read(reading, entry),
             "delegation" => self.delegation.read(reading, entry),
             "validate" => self.validate.read(reading, entry),
@@ -166,10 +169,8 @@ impl Policies {
     fn note_unreadable_checks(&mut self, file: &PolicyFile, text: &str) {
         let notes = || self.notes.iter().filter(|note| note.file == file.path);
         let is_read = || notes().any(|note| note.text.starts_with("workflow.checks"));
-        let names_checks =
-            |line: &str| line.split_once('=').is_some_and(|(key, _)| key.trim().eq_ignore_ascii_case("checks"));
         self.workflow.has_unreadable_checks |=
-            notes().any(|note| note.status == NoteStatus::Invalid) && text.lines().any(names_checks) && !is_read();
+            notes().any(|note| note.status == NoteStatus::Invalid) && names_checks(text) && !is_read();
     }
 
     /// The entries of the project's file that loosen the guard, trusted or not, each as trust knows it.
@@ -191,4 +192,17 @@ impl Policies {
     pub fn notes_with(&self, status: NoteStatus) -> Vec<&Note> {
         self.notes.iter().filter(|note| note.status == status).collect()
     }
+}
+
+/// By lines, since the file may not be valid TOML. The `checks` of a flow's step are no commands.
+fn names_checks(text: &str) -> bool {
+    let mut is_in_flow = false;
+    for line in text.lines().map(|line| line.trim().to_lowercase()) {
+        if line.starts_with('[') {
+            is_in_flow = line.trim_start_matches(['[', ' ']).starts_with("flows");
+        } else if !is_in_flow && line.split_once('=').is_some_and(|(key, _)| key.trim() == "checks") {
+            return true;
+        }
+    }
+    false
 }

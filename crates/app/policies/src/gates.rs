@@ -1,73 +1,100 @@
-use judge::{Finding, Judgement};
-use model::{Access, Result, World};
-use std::cell::LazyCell;
+//! Which workflows gate a session's writes.
+
+use crate::{Policies, inline_tests};
+use judge::{Finding, Judgement, OwnCommand, Part};
+use model::{Access, Action, Call, Result};
+use std::cell::{LazyCell, OnceCell};
 use std::path::Path;
-use store::Checkout;
+use store::{Checkout, OutOfTurn};
 use system::{Machine, Project};
 use workflow::rules::{GATE, LEAVES};
 use workflow::{FOLDER, Gate, State, Verification, WorkflowSettings, artifacts};
 
-/// The workflows that gate a session: that of its folder, and that of the checkout where it started.
-pub struct Gates(Vec<Found>);
+/// That of the session's folder, and that of the checkout where it started.
+pub struct Gates<'a> {
+    found: Vec<Found>,
+    machine: &'a Machine,
+}
 
 struct Found {
     checkout: Checkout,
     state: Result<State>,
     is_away: bool,
+    /// Those of its own checkout, if that isn't the session's.
+    settings: OnceCell<Option<WorkflowSettings>>,
 }
 
-impl Gates {
-    pub fn of(machine: &Machine) -> Self {
+impl Found {
+    fn new(checkout: Checkout, is_away: bool) -> Self {
+        Self { state: checkout.read(), is_away, checkout, settings: OnceCell::new() }
+    }
+
+    fn settings<'a>(&'a self, here: &'a WorkflowSettings, machine: &Machine) -> &'a WorkflowSettings {
+        self.settings.get_or_init(|| Policies::workflow_elsewhere(&self.checkout, machine)).as_ref().unwrap_or(here)
+    }
+
+    fn gate<'a>(&'a self, tree: &'a Path, here: &'a WorkflowSettings, machine: &Machine) -> Gate<'a> {
+        let (home, settings) = (&self.checkout.root, self.settings(here, machine));
+        Gate { home, worktree: (tree != home).then_some(tree), is_away: self.is_away, state: &self.state, settings }
+    }
+
+    /// The work tree whose step covers a checkout: the checkout itself if it is a worktree, or the one around it.
+    fn tree_over<'a>(&'a self, project: &'a Project, machine: &Machine) -> Option<&'a Path> {
+        let Checkout { root, tree, .. } = &self.checkout;
+        if project.root == *root {
+            return Some(root);
+        }
+        let is_worktree = project.repository() == Project { root: root.clone() }.repository();
+        let around = || [tree, root].into_iter().find(|outer| project.root.starts_with(outer));
+        let covering = if is_worktree { &project.root } else { around()? };
+        let is_lifted = (is_worktree || Checkout::at(&project.root, machine.client()).has_workflow())
+            && Checkout::is_sessions_own(&project.root, machine);
+        (!is_lifted).then_some(covering)
+    }
+}
+
+impl<'a> Gates<'a> {
+    pub fn of(machine: &'a Machine) -> Self {
         let here = &machine.project;
-        let own = Checkout::find(here, machine.client());
+        let own = Checkout::find(here, machine);
         let started_in = machine.environment.session_project.as_deref().filter(|folder| *folder != here.root);
-        let started_in = started_in.and_then(|folder| Checkout::find_from(here, folder, machine.client()));
+        let started_in = started_in.and_then(|folder| Checkout::find_from(here, folder, machine));
         let started_in = started_in.filter(|other| own.as_ref().is_none_or(|own| own.root != other.root));
-        let found =
-            own.into_iter().map(|checkout| (checkout, false)).chain(started_in.map(|checkout| (checkout, true)));
-        Self(found.map(|(checkout, is_away)| Found { state: checkout.read(), is_away, checkout }).collect())
+        let (own, started_in) = (own.map(|it| Found::new(it, false)), started_in.map(|it| Found::new(it, true)));
+        Self { found: own.into_iter().chain(started_in).collect(), machine }
     }
 
-    /// That of the session's own folder, if it has a workflow.
-    pub fn checkout(&self) -> Option<&Checkout> {
-        self.0.first().map(|found| &found.checkout)
+    /// Those that cover the session's folder.
+    fn here(&self) -> impl Iterator<Item = &Found> {
+        let is_lifted = |found: &&Found| {
+            found.checkout.root != found.checkout.tree && found.tree_over(&self.machine.project, self.machine).is_none()
+        };
+        self.found.iter().filter(move |found| !is_lifted(found))
     }
 
-    fn each<'a>(&'a self, settings: &'a WorkflowSettings) -> impl Iterator<Item = Gate<'a>> {
-        self.0.iter().map(|Found { checkout, state, is_away }| Gate {
-            home: &checkout.root,
-            worktree: (checkout.tree != checkout.root).then_some(&checkout.tree),
-            is_away: *is_away,
-            state,
-            settings,
-        })
+    pub fn briefing(&self, settings: &WorkflowSettings) -> Option<String> {
+        let matters = |(index, found): &(usize, &Found)| *index == 0 || !found.state.as_ref().is_ok_and(State::is_idle);
+        let gates =
+            self.here().enumerate().filter(matters).map(|(_, it)| it.gate(&it.checkout.tree, settings, self.machine));
+        Some(gates.map(|gate| gate.briefing()).collect::<Vec<_>>().join("\n")).filter(|text| !text.is_empty())
     }
 
-    /// Whether a new workflow in the checkout that holds `folder` would stand in front of one of these.
-    fn would_be_replaced(&self, folder: &Path) -> bool {
-        let project = Project::containing(folder);
-        let covers =
-            |found: &Found| project.root.starts_with(&found.checkout.root) || project.root == found.checkout.tree;
-        self.0.iter().any(|found| covers(found) && Checkout::find(&project, found.checkout.client).is_none())
-    }
-
-    /// Whether the path is a `verify.json` of one of the workflows.
-    fn is_verification(&self, path: &Path) -> bool {
-        let is_in = |root: &Path| path.starts_with(root.join(FOLDER).join("phases"));
-        path.ends_with(artifacts::VERIFICATION)
-            && self.0.iter().any(|it| is_in(&it.checkout.root) || is_in(&it.checkout.tree))
-    }
-
-    /// The first gate that covers the path decides.
-    fn may_change(&self, access: &Access, settings: &WorkflowSettings, world: &dyn World) -> Result<()> {
-        self.each(settings).find(|gate| gate.covers(access)).map_or(Ok(()), |gate| gate.check(access, world))
+    /// For the end of a turn.
+    pub fn changed_out_of_turn(&self) -> Option<OutOfTurn> {
+        let checkout = &self.here().next()?.checkout;
+        checkout.changed_out_of_turn(&Policies::load_for(checkout, self.machine).workflow)
     }
 
     /// The workflows are read only for a call that changes a file or starts another.
-    pub(crate) fn check(judgement: &Judgement, settings: &WorkflowSettings, machine: &Machine) -> Vec<Finding> {
+    pub(crate) fn check(
+        call: &Call,
+        judgement: &Judgement,
+        settings: &WorkflowSettings,
+        machine: &'a Machine,
+    ) -> Vec<Finding> {
         let gates = LazyCell::new(|| Self::of(machine));
         let refusal = judgement.changes().find_map(|(part, access)| {
-            let mut problem = gates.may_change(access, settings, machine).err()?;
+            let mut problem = gates.may_change(call, part, access, settings).err()?;
             problem.message += &part.whereabouts();
             Some(problem)
         });
@@ -79,16 +106,85 @@ impl Gates {
         };
         let mut findings = Vec::from_iter(refusal.or_else(invalid_verification).map(|it| Finding::refusal(&GATE, it)));
         for (index, part) in judgement.parts.iter().enumerate() {
-            let Some(init) = part.own_command.as_ref().filter(|command| command.is("workflow init")) else { continue };
-            // A state of its own, in a worktree or a submodule, would take the place of the one that gates it.
-            if gates.would_be_replaced(init.folder.as_ref().unwrap_or(&machine.folder)) {
+            let start = part.own_command.as_ref().filter(|command| command.is("workflow init|start"));
+            if start.is_some_and(|start| gates.would_be_lifted(start)) {
                 findings.push(Finding::hold(&LEAVES, index));
             }
         }
         findings
     }
 
-    pub fn briefing(&self, settings: &WorkflowSettings) -> Option<String> {
-        self.each(settings).next().map(|gate| gate.briefing())
+    /// A project's file needs the consent of every workflow that covers it. An artifact needs that of its own.
+    fn may_change(&self, call: &Call, part: &Part, access: &Access, settings: &WorkflowSettings) -> Result<()> {
+        let (Some(path), machine) = (access.target.base(), self.machine) else { return Ok(()) };
+        let project = self.checkout_of(path, access.action);
+        let theirs = self.workflow_of_worktree(&project);
+        let workflows = self.found.iter().chain(&theirs);
+        let changed = || inline_tests::changed(call, part, access, machine);
+        let mut outcome = Ok(());
+        for gate in workflows.filter_map(|it| Some(it.gate(it.tree_over(&project, machine)?, settings, machine))) {
+            match gate.check(access, &changed, machine) {
+                Ok(()) if gate.owns(access) => return Ok(()),
+                verdict => outcome = outcome.and(verdict),
+            }
+        }
+        outcome
+    }
+
+    /// Removing another worktree changes the folder around it, and no code.
+    fn checkout_of(&self, path: &Path, action: Action) -> Project {
+        let here = &self.machine.project;
+        if self.found.is_empty() && path.starts_with(&here.root) {
+            return here.clone();
+        }
+        let is_removed = matches!(action, Action::Delete | Action::MoveAway) && path != here.root;
+        let project = Project::containing(path.parent().filter(|_| is_removed).unwrap_or(path));
+        // A project without git has nothing that marks the folders in it.
+        if path.starts_with(&here.root) && !project.root.join(".git").exists() { here.clone() } else { project }
+    }
+
+    /// That of another worktree of this repository, which gates it against every session.
+    fn workflow_of_worktree(&self, project: &Project) -> Option<Found> {
+        let here = &self.machine.project;
+        if project == here || self.found.iter().any(|found| found.checkout.root == project.root) {
+            return None;
+        }
+        let checkout = Checkout::at(&project.root, self.machine.client());
+        (checkout.has_workflow() && project.repository() == here.repository()).then(|| Found::new(checkout, true))
+    }
+
+    /// A workflow that the session starts in a worktree or a submodule takes the place of the one that gates it there.
+    fn would_be_lifted(&self, start: &OwnCommand) -> bool {
+        let project = start.folder.as_deref().map(|folder| Project::containing(&system::files::real_path(folder)));
+        let covers = |found: &Found| match &project {
+            Some(project) => project.root != found.checkout.root && found.tree_over(project, self.machine).is_some(),
+            None => true,
+        };
+        let is_at_work = |found: &Found| !found.state.as_ref().is_ok_and(State::is_idle);
+        !start.has("--checkout") && self.found.iter().any(|found| is_at_work(found) && covers(found))
+    }
+
+    /// Whether the path is a `verify.json` of one of the workflows.
+    fn is_verification(&self, path: &Path) -> bool {
+        let is_in = |root: &Path| path.starts_with(root.join(FOLDER).join("phases"));
+        path.ends_with(artifacts::VERIFICATION)
+            && self.found.iter().any(|it| is_in(&it.checkout.root) || is_in(&it.checkout.tree))
+    }
+}
+
+impl Policies {
+    /// With the workflow's settings of the checkout that holds the state, since a worktree's policy may lack its flow.
+    pub fn load_for(checkout: &Checkout, machine: &Machine) -> Self {
+        let mut policies = Self::load(machine);
+        if let Some(workflow) = Self::workflow_elsewhere(checkout, machine) {
+            policies.workflow = workflow;
+        }
+        policies
+    }
+
+    /// None for the checkout that `machine` is in.
+    pub(crate) fn workflow_elsewhere(checkout: &Checkout, machine: &Machine) -> Option<WorkflowSettings> {
+        let root = Some(checkout.root.as_path()).filter(|root| *root != machine.project.root)?;
+        Some(Self::load(&Machine::at(Some(root), machine.environment.clone()).ok()?).workflow)
     }
 }

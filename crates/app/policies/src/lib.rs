@@ -2,6 +2,7 @@
 
 mod files;
 mod gates;
+mod inline_tests;
 mod managed;
 mod moves;
 mod own_commands;

@@ -44,7 +44,7 @@ fn is_as_strict(key: &str, value: &PolicyValue, managed: &PolicyValue) -> bool {
     let spelled = |value: &PolicyValue| Setting { key: String::new(), value: value.clone() }.spelled("");
     match (key, value, managed) {
         // These add up, or their readers keep the stricter of two values.
-        ("preset" | "rule" | "workflow.checks" | "approvals.notify", ..) => true,
+        ("preset" | "rule" | "workflow.checks" | "workflow.flows" | "approvals.notify", ..) => true,
         _ if key.starts_with("verdicts.") || key.starts_with("planning.add_words.") => true,
         (_, PolicyValue::Integer(most), PolicyValue::Integer(limit)) if key.starts_with("delegation.") => most <= limit,
         ("validate.coverage_floor", PolicyValue::Integer(floor), PolicyValue::Integer(least)) => floor >= least,

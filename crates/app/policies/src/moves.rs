@@ -1,13 +1,14 @@
 //! Which of a command's moves need a person, by the state of the workflow that each one moves.
 
+use crate::Policies;
 use judge::{Finding, Judgement, OwnCommand, Part};
-use model::{Category, Verdict, Witness};
+use model::{Category, Problem, Verdict, Witness};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use store::Checkout;
-use system::{Machine, Project};
-use workflow::rules::{GATE, SIGNS_OFF};
-use workflow::{Move, Oversight, Step, WorkflowSettings, artifacts};
+use system::{Machine, Project, files};
+use workflow::rules::{GATE, SIGNS_OFF_STEP};
+use workflow::{FULL, Flow, Move, Named, Oversight, Reason, State, Step, WorkflowSettings};
 
 /// One part of a command that moves a workflow.
 struct Moving<'a> {
@@ -16,6 +17,7 @@ struct Moving<'a> {
     kind: Move,
     /// Whether the move will find the files as they are now.
     is_foreseeable: bool,
+    is_in_loop: bool,
 }
 
 impl Moving<'_> {
@@ -32,7 +34,7 @@ fn moves(judgement: &Judgement) -> Vec<(Moving<'_>, &OwnCommand)> {
             && let Some((kind, _)) = Move::of(command)
         {
             let is_foreseeable = !follows_change && place_of(command).is_some();
-            moves.push((Moving { index, part, kind, is_foreseeable }, command));
+            moves.push((Moving { index, part, kind, is_foreseeable, is_in_loop: command.is_in_loop }, command));
         }
         follows_change |= part.category > Category::Simulation || part.effects.iter().any(|it| it.action.changes());
     }
@@ -52,7 +54,7 @@ fn place_of(command: &OwnCommand) -> Option<(PathBuf, PathBuf)> {
 /// The step at the time isn't known, so only the exits count.
 pub(crate) fn check_past(judgement: &Judgement) -> Vec<Finding> {
     let moves = moves(judgement);
-    let exits = moves.iter().filter(|(moving, _)| !matches!(moving.kind, Move::Advance(_)));
+    let exits = moves.iter().filter(|(moving, _)| moving.kind.is_exit());
     exits.flat_map(|(moving, _)| moving.provisional()).collect()
 }
 
@@ -61,43 +63,80 @@ pub(crate) fn check(judgement: &Judgement, settings: &WorkflowSettings, machine:
     let mut by_workflow: BTreeMap<PathBuf, (Checkout, Vec<Moving>)> = BTreeMap::new();
     for (moving, command) in moves(judgement) {
         let place = place_of(command);
-        if place.is_none() && !matches!(moving.kind, Move::Advance(_) | Move::Resume | Move::CreateRoadmap) {
+        if place.is_none() && moving.kind.is_exit() {
             // An exit from a workflow that can't be looked at stays held.
             findings.extend(moving.provisional());
             continue;
         }
         // From a folder that can't be worked out, the session's own workflow is the one at risk.
         let (folder, named) = place.unwrap_or((machine.folder.clone(), machine.folder.clone()));
-        if let Some(checkout) = Checkout::find_from(&Project::containing(&folder), &named, machine.client()) {
+        let project = Project::containing(&files::real_path(&folder));
+        // A start gives the checkout a workflow of its own, which the later moves then find.
+        let has_own = matches!(moving.kind, Move::Start(_)) || by_workflow.contains_key(&project.root);
+        let checkout = match has_own && !command.has("--checkout") {
+            true => Some(Checkout::at(&project.root, machine.client())),
+            false => Checkout::find_from(&project, &named, machine),
+        };
+        if let Some(checkout) = checkout {
             by_workflow.entry(checkout.root.clone()).or_insert((checkout, Vec::new())).1.push(moving);
         }
     }
-    findings.extend(by_workflow.values().flat_map(|(checkout, moves)| follow(checkout, moves, settings)));
+    for (checkout, moves) in by_workflow.values() {
+        let elsewhere = Policies::workflow_elsewhere(checkout, machine);
+        findings.extend(follow(checkout, moves, elsewhere.as_ref().unwrap_or(settings)));
+    }
     findings
 }
 
 fn follow(checkout: &Checkout, moves: &[Moving], settings: &WorkflowSettings) -> Vec<Finding> {
-    let Ok(state) = checkout.read() else {
+    let Ok(state) = (if checkout.has_workflow() { checkout.read() } else { Ok(State::default()) }) else {
         // Only a reset works on a state that can't be read.
         return moves.iter().filter(|moving| moving.kind == Move::Reset).flat_map(Moving::provisional).collect();
     };
-    let kinds: Vec<Move> = moves.iter().map(|moving| moving.kind.clone()).collect();
+    let kinds: Vec<(Move, bool)> = moves.iter().map(|moving| (moving.kind.clone(), moving.is_in_loop)).collect();
     let mut findings = Vec::new();
     for (moving, reasons) in moves.iter().zip(Oversight::new(state.clone(), settings).reasons(&kinds)) {
-        for mut finding in moving.provisional().filter(|it| reasons.iter().any(|reason| reason.rule().id == it.rule.id))
-        {
-            if finding.rule.id == SIGNS_OFF.id {
-                finding.witness = checkout.artifact_path(&state, artifacts::PLAN).map(Witness::Plan);
-                // A sign-off that lacks its evidence can't simply pass, since that may appear before the move runs.
-                let names_execute =
-                    matches!(&moving.kind, Move::Advance(Some(name)) if name.parse() == Ok(Step::Execute));
-                if moving.is_foreseeable && names_execute && finding.verdict == Verdict::Hold {
-                    let refusal = checkout.advance(&mut state.clone(), Step::Execute, settings).err();
-                    findings.extend(refusal.map(|problem| Finding::refusal(&GATE, problem)));
+        for reason in reasons {
+            let finding = moving.provisional().find(|finding| finding.rule.id == reason.rule().id);
+            let refusal = match (reason, finding) {
+                (Reason::Unlisted(flow), _) => settings.flows.require_startable(&flow.name).err(),
+                (Reason::SignOff(flow, step), Some(finding)) => {
+                    let is_held = finding.verdict == Verdict::Hold;
+                    findings.push(sign_off(finding, flow, step, &state, checkout));
+                    is_held.then(|| lacking_evidence(moving, &state, checkout, settings)).flatten()
                 }
-            }
-            findings.push(finding);
+                (_, finding) => {
+                    findings.extend(finding);
+                    None
+                }
+            };
+            findings.extend(refusal.map(|problem| Finding::refusal(&GATE, problem)));
         }
     }
     findings
+}
+
+/// Binds the grant to what the person signs off.
+fn sign_off(finding: Finding, flow: &Flow, step: &Step, state: &State, checkout: &Checkout) -> Finding {
+    let witness = step.plan.as_ref().and_then(|plan| checkout.artifact_path(state, plan)).map(Witness::Plan);
+    if flow.name == FULL {
+        return Finding { witness, ..finding };
+    }
+    let why = format!("enters step `{}` of flow `{}`, which a person signs off", step.name, flow.name);
+    Finding { rule: &SIGNS_OFF_STEP, witness, why, ..finding }
+}
+
+/// A sign-off that lacks its evidence can't simply pass, since that may appear before the move runs.
+fn lacking_evidence(
+    moving: &Moving,
+    state: &State,
+    checkout: &Checkout,
+    settings: &WorkflowSettings,
+) -> Option<Problem> {
+    let to = match &moving.kind {
+        Move::Advance(Named::As(step)) if moving.is_foreseeable => Some(step.as_str()),
+        Move::Advance(Named::Default) if moving.is_foreseeable => None,
+        _ => return None,
+    };
+    checkout.advance(state, to, settings).err()
 }

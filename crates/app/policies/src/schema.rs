@@ -68,7 +68,10 @@ pub fn policy_schema() -> Value {
                     "description": "The commands of `interlock checks run`. No shell runs them.",
                     "items": { "anyOf": [text("Plain words."), words, table(json!({ "argv": words, "label": text("Shown in its place.") }))] },
                 },
+                "flows": { "type": "array", "items": text("A flow's name."), "description": "The flows that an agent may start; by default, all." },
+                "tests": { "type": "array", "items": text("A glob for tests outside the usual layouts.") },
             })),
+            "flows": workflow::Flows::schema(),
             "context": table(json!({
                 "budget": { "type": "integer", "minimum": 1, "description": "The tokens in use at which the client compacts." },
                 "read_cache": { "type": "boolean", "description": "Whether a second Read of an unchanged file is told so." },

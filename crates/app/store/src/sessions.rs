@@ -28,6 +28,9 @@ pub struct Session {
     /// The mistakes in the policy files that the user last heard of.
     pub policy_mistakes: Option<Fingerprint>,
     pub entry: Option<context::index::IndexedSession>,
+    /// The worktree in which it started, and the checkouts in which it started a workflow.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub own_checkouts: BTreeSet<PathBuf>,
 }
 
 /// What limits the session's calls for now. Most sessions have no such file, so a call pays one failed look for it.

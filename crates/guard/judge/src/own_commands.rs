@@ -16,6 +16,7 @@ pub struct OwnCommand {
     /// What is piped into it, if that is known.
     pub input: Option<String>,
     pub is_all_known: bool,
+    pub is_in_loop: bool,
 }
 
 /// What one of them does.

@@ -46,5 +46,7 @@ impl Judgement {
 fn step(part: &Part, finding: &Finding) -> Fingerprint {
     let folder = part.folder.as_deref().map(model::paths::fold).unwrap_or_default();
     let setting = [finding.rule.id.to_owned(), folder.to_string_lossy().into_owned()];
-    Fingerprint::of(setting.iter().chain(&part.words))
+    // To a check, the same words may mean something else later: `state advance` enters another step each time.
+    let meaning = finding.part.map(|_| &finding.why);
+    Fingerprint::of(setting.iter().chain(&part.words).chain(meaning))
 }

@@ -1,5 +1,6 @@
 //! The commands that check the code, and what their last run proves.
 
+use crate::Ending;
 use config::shape::{Document, Shape};
 use config::{Mistake, PolicyEntry, PolicyValue};
 use model::Result;
@@ -19,9 +20,10 @@ pub struct CheckCommand {
 #[derive(Debug)]
 pub enum LastRun {
     NotRun,
-    Failed,
+    /// A check didn't start or didn't finish, or they failed in a step that had no use for that.
+    Unusable,
     /// With the files that have changed since.
-    Passed(Vec<String>),
+    Ended(Ending, Vec<String>),
 }
 
 impl CheckCommand {

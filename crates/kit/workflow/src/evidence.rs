@@ -1,7 +1,7 @@
 //! What a step needs before it is left by the way forward.
 
 use crate::checks::LastRun;
-use crate::{State, Step, Verification, artifacts};
+use crate::{Ending, Position, Verification, Way, artifacts};
 use model::text::{one_line, some_of};
 use model::{Problem, Result};
 use serde::{Deserialize, Serialize};
@@ -31,49 +31,63 @@ pub struct Evidence {
 }
 
 impl Evidence {
-    pub(crate) fn suffices(&self, state: &State) -> Result<()> {
-        let step = state.pipeline_step;
-        let lacking = match artifacts::needed(step) {
-            Some(name) => self.lack_in_artifact(state, &format!("{}/{name}", self.folder)),
-            None if step == Step::Checks => self.lack_in_checks(),
-            None => None,
-        };
+    pub(crate) fn suffices(&self, position: Position, way: Way) -> Result<()> {
+        let step = &position.step.name;
+        let ending = if way == Way::Resume { Some(Ending::Pass) } else { position.step.checks };
+        let lacking = position.step.needed_artifact().and_then(|name| self.lack_in_artifact(position, name));
+        let lacking = lacking.or_else(|| self.lack_in_checks(position, ending?));
         lacking.map_or(Ok(()), |lack| {
             Err(Problem { message: format!("cannot leave step `{step}`: {}", lack.message), ..lack })
         })
     }
 
-    fn lack_in_artifact(&self, state: &State, path: &str) -> Option<Problem> {
+    fn lack_in_artifact(&self, position: Position, name: &str) -> Option<Problem> {
+        let path = format!("{}/{name}", self.folder);
         let lack = |fault: &str| Some(Problem::new(format!("`{path}` {fault}")).help("write it, and run this again"));
         let written: Vec<&StepArtifact> = self.artifacts.iter().filter(|found| !found.text.trim().is_empty()).collect();
-        let fresh = written.iter().filter(|found| is_fresh(&found.stamp, &state.earlier_artifacts));
+        let fresh = written.iter().filter(|found| is_fresh(&found.stamp, &position.state.earlier_artifacts));
         match fresh.max_by_key(|found| found.stamp.modified) {
             None if self.artifacts.is_empty() => lack("is missing"),
             None if written.is_empty() => lack("is empty"),
             None => lack("hasn't been written since the step was last entered"),
-            Some(found) if state.pipeline_step == Step::Verify => match Verification::parse(&found.text) {
+            Some(found) if name == artifacts::VERIFICATION => match Verification::parse(&found.text) {
                 Ok(verification) if verification.has_passed() => None,
-                Ok(verification) => Some(
-                    Problem::new(format!("the status in `{path}` is {}, not PASS", verification.status))
-                        .help("to mend the code, run `interlock state advance --to-step execute`"),
-                ),
+                Ok(verification) => Some(Problem {
+                    message: format!("the status in `{path}` is {}, not PASS", verification.status),
+                    help: position.step.back.first().map(|to| format!("to mend the code, run {}", advance(to))),
+                }),
                 Err(problem) => Some(problem),
             },
             Some(_) => None,
         }
     }
 
-    fn lack_in_checks(&self) -> Option<Problem> {
-        let fault = match &self.checks {
-            LastRun::Passed(changed) if changed.is_empty() => return None,
-            LastRun::Passed(changed) => {
-                format!("the code has changed since the checks passed ({})", one_line(&some_of(changed, 5), 300))
+    fn lack_in_checks(&self, position: Position, needed: Ending) -> Option<Problem> {
+        let again = "run `interlock checks run`, with `--file FILE` if the policy names no checks";
+        let (fault, help) = match (&self.checks, needed) {
+            (LastRun::NotRun, _) => ("the checks haven't been run in this phase".into(), again.into()),
+            (LastRun::Ended(ending, changed), _) if *ending == needed => {
+                let (ended, names) = (if needed == Ending::Pass { "passed" } else { "failed" }, some_of(changed, 5));
+                let fault = format!("the code has changed since the checks {ended} ({})", one_line(&names, 300));
+                ((!changed.is_empty()).then_some(fault)?, again.into())
             }
-            LastRun::Failed => "the last run of the checks failed".into(),
-            LastRun::NotRun => "the checks haven't been run in this phase".into(),
+            (_, Ending::Pass) => ("the last run of the checks failed".into(), again.into()),
+            (LastRun::Unusable, Ending::Fail) => {
+                ("no check has run to its end and failed in this step".into(), again.into())
+            }
+            (LastRun::Ended(..), Ending::Fail) => {
+                let shortcut =
+                    position.resumes_at().map(|to| format!(". If they are right to pass, run {}", advance(to)));
+                let help = format!("write a test that fails, and {again}{}", shortcut.unwrap_or_default());
+                ("the checks must fail, and their last run passed".into(), help)
+            }
         };
-        Some(Problem::new(fault).help("run `interlock checks run`, with `--file FILE` if the policy names no checks"))
+        Some(Problem { message: fault, help: Some(help) })
     }
+}
+
+fn advance(to: &str) -> String {
+    format!("`interlock state advance --to-step {to}`")
 }
 
 /// A new worktree's copy of an old artifact has a new time, so a file in a new place must have new contents.

@@ -1,15 +1,18 @@
 //! The agent proposes a path; the gate computes the legal ones for the step.
 
 use crate::code::{self, changes_code};
-use crate::{State, Step, WorkflowSettings, artifacts};
-use model::text::shell_quoted;
-use model::{Access, Action, Problem, Result, World};
+use crate::{Content, Position, State, Step, WorkflowSettings, artifacts};
+use model::{Access, Action, Entry, Problem, Result, Target, World};
 use std::path::{Path, PathBuf};
+
+/// How far the gate looks below a folder for a file that the step excepts. The end of the turn reports any other.
+const MOST_ENTRIES: usize = 20_000;
+const FOREIGN_FOLDERS: [&str; 6] = [".git", "node_modules", "target", "vendor", ".venv", "venv"];
 
 pub struct Gate<'a> {
     /// The checkout that holds the state.
     pub home: &'a Path,
-    /// A worktree that the session has entered, and that is gated like `home`.
+    /// A worktree that is gated like `home`.
     pub worktree: Option<&'a Path>,
     /// Whether `interlock`, run in the session's folder, would find another state or none.
     pub is_away: bool,
@@ -18,8 +21,9 @@ pub struct Gate<'a> {
 }
 
 impl Gate<'_> {
-    pub fn covers(&self, access: &Access) -> bool {
-        self.inside(&access.target.spelled()).is_some()
+    /// Whether the path is Interlock's own, and not one of the project's files.
+    pub fn owns(&self, access: &Access) -> bool {
+        self.inside(&access.target.spelled()).is_some_and(code::is_interlocks)
     }
 
     /// The path from the checkout that holds it.
@@ -27,7 +31,8 @@ impl Gate<'_> {
         self.worktree.into_iter().chain([self.home]).find_map(|root| path.strip_prefix(root).ok())
     }
 
-    pub fn check(&self, access: &Access, world: &dyn World) -> Result<()> {
+    /// `changed` says what a change is to, and is asked only about a file that may hold both code and tests.
+    pub fn check(&self, access: &Access, changed: &dyn Fn() -> Vec<Content>, world: &dyn World) -> Result<()> {
         let path = access.target.spelled();
         let Some(inside) = self.inside(&path) else { return Ok(()) };
         let shown = code::shown(inside);
@@ -41,15 +46,12 @@ impl Gate<'_> {
             self.check_own_file(access.action, inside, &shown)
                 .or_else(|refusal| (is_broken() || world.has_conflicts(&path)).then_some(()).ok_or(refusal))
         } else {
-            self.check_project_file(access, inside, &shown, world)
+            self.check_project_file(access, inside, changed, world)
         }
     }
 
-    fn state(&self, shown: &str) -> Result<&State> {
-        self.state.as_ref().map_err(|problem| Problem {
-            message: format!("cannot write `{shown}`: {}", problem.message),
-            ..problem.clone()
-        })
+    pub(crate) fn position(&self) -> Result<Position<'_, '_>> {
+        self.state.as_ref().map_err(Clone::clone)?.position(&self.settings.flows)
     }
 
     fn check_own_file(&self, action: Action, path: &Path, shown: &str) -> Result<()> {
@@ -58,20 +60,24 @@ impl Gate<'_> {
         if inside == Path::new("policy.toml") || inside.starts_with("maps") {
             return Ok(());
         }
-        let state = self.state(shown)?;
-        let step = state.pipeline_step;
-        let phase = state.active_phase().map(|phase| phase.folder());
-        let mut folders = phase.iter().flat_map(|phase| artifacts::FOLDERS.map(|folder| Path::new(phase).join(folder)));
-        if action == Action::MakeFolder
-            && (inside.as_os_str().is_empty() || folders.any(|folder| folder.starts_with(path)))
-        {
+        let position = self.position().map_err(|problem| cannot_write(shown, problem))?;
+        let Position { state, flow, step: current } = position;
+        let step = &current.name;
+        let phase = state.active_phase().map(|phase| PathBuf::from(phase.folder()));
+        let holds_artifact = |phase: &PathBuf| {
+            let mut folders = flow.artifacts().filter_map(|artifact| Path::new(artifact).parent());
+            phase.starts_with(path) || folders.any(|folder| phase.join(folder).starts_with(path))
+        };
+        if action == Action::MakeFolder && (inside.as_os_str().is_empty() || phase.iter().any(holds_artifact)) {
             return Ok(());
         }
-        let problem = match phase.as_ref().and_then(|phase| artifacts::owner(path.strip_prefix(phase).ok()?.to_str()?))
-        {
-            Some(owner) if owner == step => return Ok(()),
-            Some(owner) => format!("cannot write `{shown}` during step `{step}`: it belongs to step `{owner}`"),
-            None if inside.ends_with("confidence.jsonl") => {
+        let name = phase.as_ref().and_then(|phase| path.strip_prefix(phase).ok()?.to_str());
+        if name.is_some_and(|name| current.has_artifact(name)) {
+            return Ok(());
+        }
+        let problem = match name.and_then(|name| flow.owner(name)) {
+            Some(owner) => format!("cannot write `{shown}` during step `{step}`: it belongs to step `{}`", owner.name),
+            None if inside.ends_with(artifacts::CONFIDENCE) => {
                 let command = self.command("confidence log --score 0.8 --stage STAGE --rationale TEXT");
                 format!("cannot write `{shown}` during step `{step}`: only `{command}` changes it")
             }
@@ -93,74 +99,87 @@ impl Gate<'_> {
                 )
             }
         };
-        Err(Problem::new(problem).help(self.guidance(state)))
+        Err(Problem::new(problem).help(self.guidance(position)))
     }
 
-    fn check_project_file(&self, access: &Access, inside: &Path, shown: &str, world: &dyn World) -> Result<()> {
-        if self.state.as_ref().is_ok_and(State::writes_code) || !changes_code(access, inside, self.settings, world) {
-            return Ok(());
-        }
-        let state = self.state(shown)?;
-        Err(Problem::new(format!("cannot write `{shown}` during step `{}`", state.pipeline_step))
-            .help(self.guidance(state)))
-    }
-
-    /// The step, the phase and the legal paths, for the start of a session.
-    pub fn briefing(&self) -> String {
-        match self.state {
-            Err(problem) => format!("Interlock's workflow refuses writes to the project: {problem}"),
-            Ok(state) if state.paused => format!(
-                "Interlock's workflow is paused at step `{}`, so the project's files may be written. `{}` ends that.",
-                state.pipeline_step,
-                self.command("workflow resume")
-            ),
-            Ok(state) => {
-                let phase =
-                    state.active_phase().map(|phase| format!(" of phase {} (of {})", phase.slug, state.total_phases));
-                format!(
-                    "Interlock's workflow is at step `{}`{}: {}.",
-                    state.pipeline_step,
-                    phase.unwrap_or_default(),
-                    self.guidance(state)
-                )
-            }
-        }
-    }
-
-    /// What may be written now, and the command that moves on.
-    fn guidance(&self, state: &State) -> String {
-        let step = state.pipeline_step;
-        // In a worktree, the client lets its file tools write nowhere else.
-        let root = self.worktree.or(self.is_away.then_some(self.home));
-        let root = root.map(|root| format!("{}/", root.display())).unwrap_or_default();
-        let phase = state.active_phase().map(|phase| phase.folder());
-        let paths = phase
-            .iter()
-            .flat_map(|phase| artifacts::of(step).map(|path| format!("`{root}{phase}/{path}`")).collect::<Vec<_>>());
-        let writable: Vec<String> = paths.chain(step.writes_code().then(|| "the project's files".into())).collect();
-        let writes = if writable.is_empty() { "no files".into() } else { writable.join(" and ") };
-
-        let advance = |to: Step| format!("`{}`", self.command(&format!("state advance --to-step {to}")));
-        let ways = state.next_steps();
-        let onward = match ways.first().copied().filter(|to| step.back() != Some(*to)) {
-            Some(to) if step == Step::Checks => {
-                let file = if self.settings.checks.is_empty() { " --file FILE" } else { "" };
-                format!("`{}` and, once that passes, {}", self.command(&format!("checks run{file}")), advance(to))
-            }
-            Some(to) => advance(to),
-            None => format!("`{}` and {}", self.command("roadmap create --file FILE"), advance(Step::Research)),
+    fn check_project_file(
+        &self,
+        access: &Access,
+        inside: &Path,
+        changed: &dyn Fn() -> Vec<Content>,
+        world: &dyn World,
+    ) -> Result<()> {
+        let is_gated = || changes_code(access, inside, self.settings, world);
+        let position = match self.position() {
+            Ok(position) if position.writes_everything() => return Ok(()),
+            Ok(position) => position,
+            Err(_) if self.state.as_ref().is_ok_and(|state| state.paused) || !is_gated() => return Ok(()),
+            Err(problem) => return Err(cannot_write(&code::shown(inside), problem)),
         };
-        let back = step
-            .back()
-            .filter(|to| *to == Step::Execute && !step.writes_code())
-            .map(|to| format!("; to change code, go back with {}", advance(to)));
-        format!("this step writes {writes}; then run {onward}{}", back.unwrap_or_default())
+        let step = position.step;
+        let Some(detail) = self.objection(step, access, inside, changed, world).filter(|_| is_gated()) else {
+            return Ok(());
+        };
+        Err(Problem::new(format!("cannot write `{}` during step `{}`{detail}", code::shown(inside), step.name))
+            .help(self.guidance(position)))
     }
 
-    fn command(&self, words: &str) -> String {
-        match self.is_away {
-            true => format!("interlock {words} --checkout {}", shell_quoted(&self.home.to_string_lossy())),
-            false => format!("interlock {words}"),
+    /// None if the step writes the target; else what to add to the refusal.
+    fn objection(
+        &self,
+        step: &Step,
+        access: &Access,
+        inside: &Path,
+        changed: &dyn Fn() -> Vec<Content>,
+        world: &dyn World,
+    ) -> Option<String> {
+        // What a step may write often needs a new folder, and an empty one changes nothing.
+        if access.action == Action::MakeFolder && !step.writes.is_nothing() {
+            return None;
         }
+        if !self.settings.is_written_in(step, inside) {
+            return Some(String::new());
+        }
+        let is_refused = |content: &Content| !step.writes.allows(inside, *content);
+        if self.settings.contents(inside).iter().any(is_refused) {
+            let what = match changed().into_iter().find(is_refused)? {
+                Content::Code => "code outside `#[cfg(test)]`",
+                Content::Tests => "the tests in it",
+            };
+            return Some(format!(": that changes {what}, or doesn't show its new text as an edit would"));
+        }
+        let reaches_further = access.recursive || matches!(access.target, Target::Within { .. });
+        let excepted =
+            (reaches_further && step.writes.has_exceptions()).then(|| self.excepted(step, access, world))??;
+        Some(format!(": that reaches `{}`", code::shown(&excepted)))
     }
+
+    /// A file that a folder or a pattern stands for, and that the step doesn't write.
+    fn excepted(&self, step: &Step, access: &Access, world: &dyn World) -> Option<PathBuf> {
+        let (mut folders, mut left) = (vec![access.target.base()?.to_owned()], MOST_ENTRIES);
+        while let Some(folder) = folders.pop() {
+            let entries = world.list(&folder, left);
+            left = left.saturating_sub(entries.len());
+            for (name, entry) in entries.into_iter().filter(|(name, _)| !FOREIGN_FOLDERS.contains(&name.as_str())) {
+                let path = folder.join(name);
+                let inside = self.inside(&path)?;
+                if entry == Entry::Folder {
+                    folders.push(path);
+                } else if access.target.reaches(&path) && !self.settings.is_written_in(step, inside) {
+                    let file = Access { target: Target::Path(path.clone()), recursive: false, ..*access };
+                    if changes_code(&file, inside, self.settings, world) {
+                        return Some(inside.into());
+                    }
+                    // Finding that out may have started git.
+                    left = left.saturating_sub(MOST_ENTRIES / 50);
+                    break;
+                }
+            }
+        }
+        None
+    }
+}
+
+fn cannot_write(shown: &str, problem: Problem) -> Problem {
+    Problem { message: format!("cannot write `{shown}`: {}", problem.message), ..problem }
 }

@@ -1,6 +1,6 @@
 use config::shape::{Document, Shape};
-use model::Result;
 use model::text::{one_line, slug};
+use model::{Problem, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 
@@ -51,6 +51,15 @@ impl PhaseStatus {
 }
 
 impl Phase {
+    pub fn new(name: &str) -> Result<Self> {
+        let phase = Self { name: name.trim().into(), deps: Vec::new(), status: PhaseStatus::Pending, complexity: None };
+        if phase.slug().is_empty() { Err(Problem::new("a phase's name needs a letter or a digit")) } else { Ok(phase) }
+    }
+
+    fn is_done(&self) -> bool {
+        matches!(self.status, PhaseStatus::Complete | PhaseStatus::Skipped)
+    }
+
     pub fn slug(&self) -> String {
         slug(&self.name, LONGEST_SLUG)
     }
@@ -101,6 +110,46 @@ impl Roadmap {
         self.0.iter().find(|phase| phase.is_called(name))
     }
 
+    /// Nothing depends on a new phase, so it closes no cycle.
+    pub(crate) fn add(&mut self, phase: Phase) -> Result<()> {
+        let taken = self.named(&phase.name).map(|it| format!("a phase is called `{}` already", one_line(&it.name, 60)));
+        let unknown = phase.deps.iter().filter(|name| self.named(name).is_none());
+        let unknown = unknown.map(|name| format!("it depends on `{}`, which is no phase", one_line(name, 60)));
+        let faults: Vec<String> = taken.into_iter().chain(unknown).collect();
+        if !faults.is_empty() {
+            return Err(Problem::new(format!("cannot add the phase: {}", faults.join("; ")))
+                .help("`interlock roadmap read` lists the phases"));
+        }
+        self.push(phase)
+    }
+
+    fn push(&mut self, phase: Phase) -> Result<()> {
+        if self.0.len() >= MOST_PHASES {
+            return Err(Problem::new(format!("the roadmap has {MOST_PHASES} phases, and can take no more"))
+                .help("in idle, replace it with `interlock roadmap create --file FILE`"));
+        }
+        self.0.push(phase);
+        Ok(())
+    }
+
+    /// The number of the unfinished phase of this name, which is added if there is none.
+    pub(crate) fn find_or_add(&mut self, name: &str) -> Result<usize> {
+        let new = Phase::new(name)?;
+        if let Some((number, phase)) = (1..).zip(&self.0).find(|(_, it)| it.is_called(&new.name) && !it.is_done()) {
+            let Some(awaited) = self.awaited_by(phase) else { return Ok(number) };
+            return Err(Problem::new(format!("that phase depends on `{}`, which isn't done", one_line(awaited, 60))));
+        }
+        // Small fixes fill a roadmap in time. The ledger remembers them.
+        if self.0.len() >= MOST_PHASES && self.0.iter().all(Phase::is_done) {
+            self.0.clear();
+        }
+        self.push(new).map(|()| self.0.len())
+    }
+
+    fn awaited_by<'a>(&self, phase: &'a Phase) -> Option<&'a String> {
+        phase.deps.iter().find(|name| !self.named(name).is_some_and(Phase::is_done))
+    }
+
     fn depends_on_itself(&self, phase: &Phase) -> bool {
         let mut visited = BTreeSet::new();
         let mut pending: Vec<&String> = phase.deps.iter().collect();
@@ -115,11 +164,8 @@ impl Roadmap {
 
     /// The number of the first phase that is still to do and waits for no other.
     pub(crate) fn next_phase(&self) -> Option<usize> {
-        let is_done = |name: &String| {
-            self.named(name).is_some_and(|it| matches!(it.status, PhaseStatus::Complete | PhaseStatus::Skipped))
-        };
         let is_ready = |phase: &Phase| {
-            matches!(phase.status, PhaseStatus::Pending | PhaseStatus::InProgress) && phase.deps.iter().all(is_done)
+            matches!(phase.status, PhaseStatus::Pending | PhaseStatus::InProgress) && self.awaited_by(phase).is_none()
         };
         self.0.iter().position(is_ready).map(|index| index + 1)
     }

@@ -1,4 +1,5 @@
 use crate::checks::CheckCommand;
+use crate::{Content, Flows, Step, globs, test_files};
 use config::{Direction, Mistake, PolicyEntry, Reading};
 use model::Problem;
 use model::paths::matches_glob;
@@ -12,10 +13,13 @@ pub struct WorkflowSettings {
     pub is_autopilot: bool,
     /// Set by an entry that asks for the sign-off, which then no other file lifts.
     insists_on_sign_off: bool,
-    /// If there are any, only these let the step `checks` be left.
+    /// If there are any, only these are evidence.
     pub checks: Vec<CheckCommand>,
     /// Set if a policy names checks that can't be read. No others may stand in for them.
     pub has_unreadable_checks: bool,
+    /// Globs for tests outside the usual layouts.
+    tests: Vec<String>,
+    pub flows: Flows,
 }
 
 const ALWAYS_WRITABLE: [&str; 5] =
@@ -39,6 +43,22 @@ impl WorkflowSettings {
         folders.any(|path| globs.iter().any(|glob| matches_glob(glob, path)))
     }
 
+    /// What a change to the file may be to. For a path from the project's root.
+    pub(crate) fn contents(&self, path: &Path) -> &'static [Content] {
+        if test_files::is_test(path) || self.tests.iter().any(|glob| globs::covers(glob, path)) {
+            &[Content::Tests]
+        } else if test_files::may_hold_tests(path) {
+            &[Content::Code, Content::Tests]
+        } else {
+            &[Content::Code]
+        }
+    }
+
+    /// Whether the step allows some change to the file.
+    pub fn is_written_in(&self, step: &Step, path: &Path) -> bool {
+        !step.writes.is_nothing() && self.contents(path).iter().any(|content| step.writes.allows(path, *content))
+    }
+
     pub fn require_readable_checks(&self) -> model::Result<()> {
         let problem = || Problem::new("the policy's `checks` can't be read, and no others open the gate");
         (!self.has_unreadable_checks)
@@ -51,7 +71,9 @@ impl WorkflowSettings {
             "always_writable" => self.read_always_writable(reading, entry),
             "oversight" => self.read_oversight(reading, entry),
             "checks" => self.read_checks(reading, entry),
-            _ => Err(entry.unknown_key(&["always_writable", "oversight", "checks"])),
+            "flows" => self.flows.read_startable(reading, entry),
+            "tests" => self.read_tests(reading, entry),
+            _ => Err(entry.unknown_key(&["always_writable", "oversight", "checks", "flows", "tests"])),
         });
         Ok(())
     }
@@ -63,6 +85,15 @@ impl WorkflowSettings {
         let direction = if adds_paths { Direction::Loosens } else { Direction::Keeps };
         if reading.admits(entry, direction, format!("workflow.always_writable = {globs:?}")) {
             self.always_writable = Some(globs);
+        }
+        Ok(())
+    }
+
+    fn read_tests(&mut self, reading: &mut Reading, entry: &PolicyEntry) -> Result<(), Mistake> {
+        let tests = entry.texts()?;
+        tests.iter().try_for_each(|glob| globs::validate(glob))?;
+        if reading.admits(entry, Direction::Loosens, format!("workflow.tests = {tests:?}")) {
+            self.tests.extend(tests);
         }
         Ok(())
     }

@@ -1,13 +1,23 @@
-use crate::{Evidence, FOLDER, PhaseStatus, Roadmap, Stamp, Step};
+use crate::flow::{FULL, Flow, IDLE};
+use crate::{FOLDER, Phase, PhaseStatus, Roadmap, Stamp};
 use model::{Problem, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 
+/// The step of the default flow in which the roadmap is made.
+const TRIAGE: &str = "triage";
+
 /// `.interlock/state.json`.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct State {
-    pub pipeline_step: Step,
+    /// In idle, the one that was left.
+    #[serde(default = "default_flow")]
+    pub flow: String,
+    pub pipeline_step: String,
+    /// During a detour, the step that passing checks lead to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub resumes_at: Option<String>,
     /// From 1; 0 when no phase is active.
     #[serde(default)]
     pub current_phase: usize,
@@ -17,7 +27,7 @@ pub struct State {
     pub roadmap: Roadmap,
     /// How often this phase has gone back, by the step that it left.
     #[serde(default)]
-    pub iterations: BTreeMap<Step, u32>,
+    pub iterations: BTreeMap<String, u32>,
     /// Whether the gate is lifted, for a hotfix.
     #[serde(default)]
     pub paused: bool,
@@ -33,6 +43,29 @@ pub struct State {
     /// `verify.json` as it was when the phase began or last went back, and so about other code.
     #[serde(default)]
     pub outdated_verification: Option<Stamp>,
+}
+
+fn default_flow() -> String {
+    FULL.into()
+}
+
+impl Default for State {
+    fn default() -> Self {
+        Self {
+            flow: default_flow(),
+            pipeline_step: IDLE.into(),
+            resumes_at: None,
+            current_phase: 0,
+            total_phases: 0,
+            roadmap: Roadmap::default(),
+            iterations: BTreeMap::new(),
+            paused: false,
+            revision: 0,
+            phase_revision: 0,
+            earlier_artifacts: Vec::new(),
+            outdated_verification: None,
+        }
+    }
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -58,31 +91,30 @@ impl State {
         Some(ActivePhase { slug: format!("{number}-{}", phase.slug()), number, name: phase.name.clone() })
     }
 
-    /// Whether the project's own files may change.
-    pub fn writes_code(&self) -> bool {
-        self.paused || self.pipeline_step.writes_code()
+    pub fn is_idle(&self) -> bool {
+        self.pipeline_step == IDLE
+    }
+
+    pub fn is_in_triage(&self) -> bool {
+        self.flow == FULL && self.pipeline_step == TRIAGE
     }
 
     pub fn ways_back(&self) -> u32 {
         self.iterations.values().sum()
     }
 
-    /// `deed` completes "cannot …".
-    pub fn require_step(&self, deed: &str, allowed: [Step; 2]) -> Result<()> {
-        let [one, other] = allowed;
-        allowed.contains(&self.pipeline_step).then_some(()).ok_or_else(|| {
-            Problem::new(format!("cannot {deed} during step `{}`", self.pipeline_step))
-                .help(format!("it is allowed in the steps {one} and {other}"))
+    pub fn require_phase(&self) -> Result<ActivePhase> {
+        self.active_phase().ok_or_else(|| {
+            Problem::new("no phase is active")
+                .help("run `interlock workflow start TITLE`, or `interlock roadmap create --file FILE`")
         })
     }
 
-    pub fn require_phase(&self) -> Result<ActivePhase> {
-        self.active_phase()
-            .ok_or_else(|| Problem::new("no phase is active").help("run `interlock roadmap create --file FILE`"))
-    }
-
     pub fn replace_roadmap(&mut self, roadmap: Roadmap) -> Result<()> {
-        self.require_step("create a roadmap", [Step::Idle, Step::Triage])?;
+        if !self.is_idle() && !self.is_in_triage() {
+            return Err(Problem::new(format!("cannot create a roadmap during step `{}`", self.pipeline_step))
+                .help("it is allowed in the steps idle and triage; `interlock roadmap add NAME` appends a phase"));
+        }
         let first = roadmap.next_phase().ok_or_else(|| {
             Problem::new("no phase of the roadmap can start")
                 .help("one must be pending, and depend only on complete or skipped phases")
@@ -92,33 +124,26 @@ impl State {
         Ok(())
     }
 
-    /// The steps that can follow, given the evidence; the way forward first.
-    pub fn next_steps(&self) -> Vec<Step> {
-        self.pipeline_step.ways().filter(|step| self.clone().enter(*step).is_ok()).collect()
-    }
-
-    pub fn advance(&mut self, to: Step, evidence: impl FnOnce(&Self) -> Result<Evidence>) -> Result<()> {
-        let next = self.after(to)?;
-        if self.pipeline_step.back() != Some(to) {
-            evidence(self)?.suffices(self)?;
+    pub fn add_phase(&mut self, phase: Phase) -> Result<()> {
+        self.roadmap.add(phase)?;
+        self.total_phases = self.roadmap.0.len();
+        if self.active_phase().is_none() {
+            self.activate_next();
         }
-        *self = next;
         Ok(())
     }
 
-    /// The state after a move, leaving the evidence aside.
-    pub fn after(&self, to: Step) -> Result<Self> {
-        let from = self.pipeline_step;
+    /// Takes the phase of this name, or a new one, to the flow's first step. Another that was active waits again.
+    pub fn start(&mut self, title: &str, flow: &Flow) -> Result<()> {
         if self.paused {
             return Err(Problem::new("the workflow is paused").help("run `interlock workflow resume`"));
         }
-        if !from.ways().any(|step| step == to) {
-            let ways: Vec<&str> = from.ways().map(Step::name).collect();
-            return Err(Problem::new(format!("cannot go from step `{from}` to `{to}`"))
-                .help(format!("from `{from}` the allowed steps are: {}", ways.join(", "))));
-        }
-        let mut next = self.clone();
-        next.enter(to).map(|()| next)
+        let number = self.roadmap.find_or_add(title)?;
+        self.set_status(PhaseStatus::Pending);
+        self.total_phases = self.roadmap.0.len();
+        (self.flow, self.pipeline_step) = (flow.name.clone(), flow.first().name.clone());
+        self.activate(number);
+        Ok(())
     }
 
     pub fn set_paused(&mut self, paused: bool) -> Result<()> {
@@ -131,39 +156,29 @@ impl State {
         }
     }
 
-    /// Leaves the active phase undone, and takes the next to triage.
+    /// Leaves the active phase undone. The default flow takes the next to triage, and any other ends.
     pub fn skip_phase(&mut self) -> Result<()> {
         self.require_phase()?;
         self.set_status(PhaseStatus::Skipped);
-        let next = self.roadmap.next_phase();
-        self.pipeline_step = if next.is_some() { self.pipeline_step.min(Step::Triage) } else { Step::Idle };
-        self.activate(next.unwrap_or(0));
+        self.activate_next();
+        let goes_on = self.flow == FULL && !self.is_idle() && self.active_phase().is_some();
+        self.pipeline_step = if goes_on { TRIAGE } else { IDLE }.into();
         Ok(())
     }
 
-    fn enter(&mut self, to: Step) -> Result<()> {
-        let from = std::mem::replace(&mut self.pipeline_step, to);
-        if from.back() == Some(to) {
-            let count = self.iterations.entry(from).or_default();
-            *count = count.saturating_add(1);
-        } else if from == Step::Triage && self.active_phase().is_none() {
-            return Err(Problem::new(format!("cannot go to step `{to}` without a roadmap that has a phase to do"))
-                .help("run `interlock roadmap create --file FILE`"));
-        } else if from == Step::Learn {
-            self.set_status(PhaseStatus::Complete);
-            let next = self.roadmap.next_phase();
-            if next.is_none() && to != Step::Idle {
-                return Err(Problem::new(format!("cannot go to step `{to}`: no phase is left to start"))
-                    .help("run `interlock state advance --to-step idle`"));
-            }
-            self.activate(next.unwrap_or(0));
-        }
-        Ok(())
+    pub(crate) fn complete_phase(&mut self) {
+        self.set_status(PhaseStatus::Complete);
+        self.activate_next();
+    }
+
+    fn activate_next(&mut self) {
+        self.activate(self.roadmap.next_phase().unwrap_or(0));
     }
 
     fn activate(&mut self, number: usize) {
         (self.current_phase, self.phase_revision) = (number, self.revision);
         self.iterations.clear();
+        self.resumes_at = None;
         self.set_status(PhaseStatus::InProgress);
     }
 

@@ -1,10 +1,23 @@
 //! Takes the project through its workflow.
 
-use crate::Scratch;
+use crate::{Finished, Scratch};
 
 impl Scratch {
     /// Valid as any artifact.
     pub const PASSING: &str = r#"{"status": "PASS", "criteria": [{"criterionId": "ac-1", "description": "Works", "met": true, "evidence": "Tried it", "blocking": true}]}"#;
+
+    /// A team's flow, as the docs show it.
+    pub const DOCS_FLOW: &str = r#"[[flows.docs.steps]]
+name = "draft"
+writes = ["docs/**"]
+artifact = "outline.md"
+[[flows.docs.steps]]
+name = "ship"
+writes = ["code"]
+sign_off = true
+checks = "pass"
+back = ["draft"]
+"#;
 
     /// Starts a workflow with the phases Login and Billing, and takes it through `steps`.
     pub fn start_workflow(&self, steps: &str) {
@@ -29,7 +42,7 @@ impl Scratch {
     pub fn supply_evidence(&self) {
         let name = match self.step().as_str() {
             "idle" | "triage" => return,
-            "checks" => return drop(self.interlock_with("checks run", r#"[{"argv": ["true"]}]"#).succeeded()),
+            "checks" => return drop(self.run_checks("true").succeeded()),
             "discuss" => "context.md".into(),
             "execute" => "execute/summary.md".into(),
             "verify" => "verify.json".into(),
@@ -37,6 +50,11 @@ impl Scratch {
             step => format!("{step}.md"),
         };
         self.write_artifact(&name, Self::PASSING);
+    }
+
+    /// With one program as the only check.
+    pub fn run_checks(&self, program: &str) -> Finished {
+        self.interlock_with("checks run", serde_json::json!([{ "argv": [program] }]))
     }
 
     pub fn write_artifact(&self, name: &str, text: &str) {

@@ -22,7 +22,10 @@ pub(super) fn check(policies: &Policies, machine: &Machine, checkup: &mut Checku
             "make it a writable folder, or point XDG_STATE_HOME at one",
         ),
     }
-    if let Some(Err(problem)) = Checkout::of(machine).map(|checkout| checkout.read()) {
+    let locate = |checkout: Checkout| {
+        checkout.read()?.position(&policies::Policies::load_for(&checkout, machine).workflow.flows).map(drop)
+    };
+    if let Some(Err(problem)) = Checkout::of(machine).map(locate) {
         checkup.add(
             Health::Warning,
             format!("{}, so writes to the project are refused", problem.message),

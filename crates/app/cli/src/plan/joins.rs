@@ -4,11 +4,17 @@ use model::Problem;
 use planning::learnings::{INDEX, Learning};
 use std::path::Path;
 use store::{Checkout, Learnings};
-use workflow::{State, Step, WorkflowSettings, artifacts};
+use workflow::{State, WorkflowSettings, artifacts};
 
 /// After a phase is complete, so a failure is only a warning. Returns what to tell of it.
-pub(crate) fn index_lesson(checkout: &Checkout, left: &State, to: Step, settings: &WorkflowSettings) -> Option<String> {
-    let is_complete = left.pipeline_step == Step::Learn && Step::Learn.forward().contains(&to);
+pub(crate) fn index_lesson(
+    checkout: &Checkout,
+    left: &State,
+    now: &State,
+    settings: &WorkflowSettings,
+) -> Option<String> {
+    let has_lesson = left.position(&settings.flows).ok()?.flow.owner(artifacts::LESSON).is_some();
+    let is_complete = has_lesson && now.phase_revision != left.phase_revision;
     let phase = left.active_phase().filter(|_| is_complete)?;
     let (file, text) = checkout.artifact_text(left, artifacts::LESSON)?;
     let added = match settings.is_always_writable(Path::new(INDEX)) {

@@ -11,12 +11,12 @@ use serde_json::json;
 use std::path::PathBuf;
 use store::Checkout;
 use system::Machine;
-use workflow::Step;
+use workflow::Ending;
 use workflow::checks::CheckCommand;
 
 #[derive(Subcommand)]
 pub(crate) enum ChecksVerb {
-    /// Run commands in order from the project's root, with no shell (steps execute and checks)
+    /// Run commands in order from the project's root, with no shell (in a step that writes files or needs checks)
     Run {
         /// A JSON list of {"argv": [...], "label"?}; `-` reads stdin. By default, the policy's `[workflow] checks`
         #[arg(long)]
@@ -29,9 +29,10 @@ pub(crate) enum ChecksVerb {
 impl ChecksVerb {
     pub fn run(self, machine: &Machine) -> Result<Report> {
         let Self::Run { file, limit } = self;
-        let (checkout, policies) = (Checkout::require(machine)?, Policies::load(machine));
-        let state = checkout.read()?;
-        state.require_step("run the checks", [Step::Execute, Step::Checks])?;
+        let checkout = Checkout::require(machine)?;
+        let (state, policies) = (checkout.read()?, Policies::load_for(&checkout, machine));
+        let position = state.position(&policies.workflow.flows)?;
+        position.require_checks_step()?;
         policies.workflow.require_readable_checks()?;
         let required = &policies.workflow.checks;
         let checks = match file {
@@ -50,13 +51,18 @@ impl ChecksVerb {
             let progress = format!("[{number}/{}]", checks.len());
             outcomes.push(masked(runner::run(check, &progress, &checkout.tree, limit)?));
         }
-        let has_passed = outcomes.iter().all(|outcome| outcome.passed);
         let counts = CheckCommand::all_in(required, &checks);
         if counts {
-            checkout.record_checks(&checks, has_passed, &state, &policies.workflow, machine)?;
+            checkout.record_checks(&checks, ending(&outcomes), position, &policies.workflow, machine)?;
         }
-        Ok(report(&outcomes, counts))
+        Ok(report(&outcomes, counts, position.step.checks.unwrap_or(Ending::Pass)))
     }
+}
+
+/// None if a check timed out, was killed or couldn't start, which is no failing test. A shell then exits with 126 or 127.
+fn ending(outcomes: &[CheckRun]) -> Option<Ending> {
+    let ending = if outcomes.iter().all(|outcome| outcome.passed) { Ending::Pass } else { Ending::Fail };
+    outcomes.iter().all(|outcome| !matches!(outcome.exit_code, None | Some(126 | 127))).then_some(ending)
 }
 
 fn refuse_risky(checks: &[CheckCommand], policies: &Policies, machine: &Machine) -> Result<()> {
@@ -84,7 +90,7 @@ fn masked(outcome: CheckRun) -> CheckRun {
     }
 }
 
-fn report(outcomes: &[CheckRun], counts: bool) -> Report {
+fn report(outcomes: &[CheckRun], counts: bool, needed: Ending) -> Report {
     let mut lines = Vec::new();
     for outcome in outcomes {
         let result = match outcome.exit_code {
@@ -108,9 +114,13 @@ fn report(outcomes: &[CheckRun], counts: bool) -> Report {
             .then(|| "Only the policy's checks open the gate: run `interlock checks run` without `--file`.".into()),
     );
     let has_passed = passed == outcomes.len();
-    Report::new(
-        lines.join("\n"),
-        json!({ "passed": has_passed, "opensGate": has_passed && counts, "results": outcomes }),
-    )
-    .failing_if(!has_passed)
+    let opens_gate = counts && ending(outcomes) == Some(needed);
+    if counts && needed == Ending::Fail {
+        lines.push(match opens_gate {
+            true => "This step needs that failure. If it is the one that you meant, advance.".into(),
+            false => "This step needs a check that runs to its end and fails.".into(),
+        });
+    }
+    Report::new(lines.join("\n"), json!({ "passed": has_passed, "opensGate": opens_gate, "results": outcomes }))
+        .failing_if(!has_passed)
 }

@@ -1,6 +1,6 @@
 //! `interlock phase`
 
-use super::state;
+use super::state::{self, Open};
 use crate::report::Report;
 use clap::Subcommand;
 use model::Result;
@@ -13,7 +13,7 @@ use workflow::State;
 pub(crate) enum PhaseVerb {
     /// Show the active phase and its folder
     Current,
-    /// Leave the active phase undone, and take the next to triage
+    /// Leave the active phase undone, and go on to the next
     Skip,
 }
 
@@ -21,7 +21,7 @@ impl PhaseVerb {
     pub fn run(self, machine: &Machine) -> Result<Report> {
         match self {
             Self::Current => current(&Checkout::require(machine)?),
-            Self::Skip => state::change("phase skip", machine, state::report, State::skip_phase),
+            Self::Skip => Open::of(machine)?.change("phase skip", state::report, State::skip_phase),
         }
     }
 }

@@ -1,5 +1,6 @@
 //! `interlock roadmap`
 
+use super::state::Open;
 use crate::input;
 use crate::report::Report;
 use clap::Subcommand;
@@ -7,9 +8,8 @@ use model::Result;
 use model::text::one_line;
 use serde_json::json;
 use std::path::PathBuf;
-use store::Checkout;
 use system::Machine;
-use workflow::{Phase, Roadmap, State};
+use workflow::{Flows, Phase, Roadmap, State};
 
 #[derive(Subcommand)]
 pub(crate) enum RoadmapVerb {
@@ -19,19 +19,38 @@ pub(crate) enum RoadmapVerb {
         #[arg(long)]
         file: PathBuf,
     },
+    /// Append a phase, in any step
+    Add {
+        name: String,
+        /// A phase that must come first; give it once for each
+        #[arg(long, visible_alias = "dep", value_name = "PHASE")]
+        deps: Vec<String>,
+        #[arg(long)]
+        complexity: Option<String>,
+    },
     /// List the phases
     Read,
 }
 
 impl RoadmapVerb {
     pub fn run(self, machine: &Machine) -> Result<Report> {
-        let Self::Create { file } = self else { return Ok(report(&Checkout::require(machine)?.read()?)) };
-        let roadmap = Roadmap::parse(&input::read(&file)?)?;
-        super::state::change("roadmap create", machine, report, |state| state.replace_roadmap(roadmap.clone()))
+        let open = Open::of(machine)?;
+        match self {
+            Self::Read => open.read(report),
+            Self::Create { file } => {
+                let roadmap = Roadmap::parse(&input::read(&file)?)?;
+                open.change("roadmap create", report, |state| state.replace_roadmap(roadmap.clone()))
+            }
+            Self::Add { name, deps, complexity } => {
+                let deps = deps.iter().map(|name| name.trim().into()).collect();
+                let phase = Phase { deps, complexity, ..Phase::new(&name)? };
+                open.change("roadmap add", report, |state| state.add_phase(phase.clone()))
+            }
+        }
     }
 }
 
-fn report(state: &State) -> Report {
+fn report(state: &State, _: &Flows) -> Report {
     let line = |(number, phase): (usize, &Phase)| {
         format!("{number:02}  {:<11}  {}", phase.status.name(), one_line(&phase.name, 100))
     };

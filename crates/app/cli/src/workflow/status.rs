@@ -14,9 +14,10 @@ use serde_json::json;
 use std::io::{self, IsTerminal};
 use store::{Checkout, Confidence, Requests};
 use system::Machine;
-use workflow::{State, Step};
+use workflow::{FULL, IDLE, Position, State, WorkflowSettings};
 
 const MOST_REQUESTS_SHOWN: usize = 5;
+const STEPS_PER_LINE: usize = 6;
 
 #[derive(clap::Args)]
 pub(crate) struct StatusArguments {
@@ -28,6 +29,7 @@ pub(crate) struct StatusArguments {
 struct StatusReport {
     /// None without a workflow.
     state: Option<Result<State>>,
+    settings: WorkflowSettings,
     confidence: Option<Confidence>,
     requests: Vec<Headline>,
     pressure: Option<::context::Pressure>,
@@ -42,13 +44,14 @@ pub(crate) fn run(arguments: &StatusArguments, machine: &Machine) -> Result<Repo
 
     let checkout = Checkout::of(machine);
     let state = checkout.as_ref().map(Checkout::read);
+    let settings = checkout.as_ref().map(|it| Policies::load_for(it, machine).workflow).unwrap_or_default();
     let confidence =
         checkout.zip(state.as_ref()).and_then(|(checkout, state)| checkout.latest_confidence(state.as_ref().ok()?));
     let requests = Requests::of(machine).and_then(|requests| requests.pending(system::now())).unwrap_or_default();
     let transcript = client.transcript_path.clone().or_else(|| locate::current(machine).ok());
     let pressure = transcript.and_then(|path| context::pressure(&path, client.window(), machine).ok());
 
-    let status = StatusReport { state, confidence, requests, pressure };
+    let status = StatusReport { state, settings, confidence, requests, pressure };
     Ok(Report::styled(if arguments.line { status.line().into() } else { status.page(machine) }, status.json()))
 }
 
@@ -60,9 +63,11 @@ impl StatusReport {
                 let phase = state
                     .active_phase()
                     .map(|phase| format!("{} {}/{} ", phase.slug, state.current_phase, state.total_phases));
+                let flow = (state.flow != FULL && !state.is_idle()).then(|| format!("{}: ", state.flow));
                 format!(
-                    "{}[{}]{}",
+                    "{}[{}{}]{}",
                     phase.unwrap_or_default(),
+                    flow.unwrap_or_default(),
                     state.pipeline_step,
                     if state.paused { " paused" } else { "" }
                 )
@@ -75,9 +80,12 @@ impl StatusReport {
 
     fn page(&self, machine: &Machine) -> Styled {
         let mut lines = match &self.state {
-            None => vec!["No workflow here; `interlock workflow init` starts one.".into()],
+            None => vec!["No workflow here; `interlock workflow start TITLE` starts one.".into()],
             Some(Err(problem)) => vec![styled(BAD, problem.to_string())],
-            Some(Ok(state)) => pipeline(state)
+            Some(Ok(state)) => state
+                .position(&self.settings.flows)
+                .map(pipeline)
+                .unwrap_or_default()
                 .into_iter()
                 .chain(Gates::of(machine).briefing(&Policies::load(machine).workflow).map(Styled::from))
                 .collect(),
@@ -96,7 +104,10 @@ impl StatusReport {
 
     fn json(&self) -> serde_json::Value {
         let state = self.state.as_ref().map(|state| {
-            state.as_ref().map_or_else(|problem| json!({ "error": problem }), |state| super::state::report(state).json)
+            state.as_ref().map_or_else(
+                |problem| json!({ "error": problem }),
+                |state| super::state::report(state, &self.settings.flows).json,
+            )
         });
         json!({
             "workflow": state,
@@ -116,23 +127,19 @@ fn in_its_colour(pressure: ::context::Pressure) -> Styled {
     styled(style, pressure.to_string())
 }
 
-fn pipeline(state: &State) -> Vec<Styled> {
-    let name = |step: Step| {
-        if step == state.pipeline_step {
-            styled(NOTABLE.bold(), format!("[{step}]"))
-        } else {
-            styled(FAINT, step.to_string())
-        }
+fn pipeline(Position { state, flow, .. }: Position) -> Vec<Styled> {
+    let name = |step: &str| match step == state.pipeline_step {
+        true => styled(NOTABLE.bold(), format!("[{step}]")),
+        false => styled(FAINT, step.to_owned()),
     };
-    let names = Step::ALL.map(name);
-    let (planning, building) = names.split_at(Step::Execute as usize);
+    let names: Vec<Styled> = [IDLE].into_iter().chain(flow.steps.iter().map(|step| &*step.name)).map(name).collect();
+    let rows: Vec<Styled> = names.chunks(STEPS_PER_LINE).map(|row| Styled::join(row.to_vec(), " → ")).collect();
     let phase = state.active_phase().map_or("No phase is active".into(), |phase| {
         format!("Phase {} of {}: {}", state.current_phase, state.total_phases, one_line(&phase.name, 80))
     });
     let back = (state.ways_back() > 0).then(|| format!(" (gone back {})", counted(state.ways_back() as usize, "time")));
     vec![
         styled(STRONG, phase) + back.unwrap_or_default() + "\n",
-        Styled::from("  ") + Styled::join(planning.to_vec(), " → ") + " →",
-        Styled::from("  ") + Styled::join(building.to_vec(), " → ") + "\n",
+        Styled::from("  ") + Styled::join(rows, " →\n  ") + "\n",
     ]
 }

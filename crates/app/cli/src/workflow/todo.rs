@@ -10,6 +10,7 @@ use serde_json::{Map, Value, json};
 use std::path::PathBuf;
 use store::Checkout;
 use system::Machine;
+use workflow::artifacts::VERIFICATION;
 use workflow::todo::{Todo, TodoId, TodoStatus};
 
 #[derive(Subcommand)]
@@ -82,7 +83,7 @@ impl TodoVerb {
                 add(flags.fields(Some("a new todo can't be done; close it with `todo update`"))?, &checkout, machine)?,
             ),
             Self::Update { flags, verification_criterion } => {
-                let lacks_proof = verification_criterion.is_none() && is_in_phase(&checkout);
+                let lacks_proof = verification_criterion.is_none() && has_verification(&checkout, machine);
                 let fault = "during a phase, done needs `--verification-criterion ID`; `todo remove` drops a todo";
                 let fields = flags.fields(lacks_proof.then_some(fault))?;
                 ("Updated", update(fields, verification_criterion, &checkout, machine)?)
@@ -101,9 +102,14 @@ impl TodoVerb {
     }
 }
 
-/// Only a phase has a verification. A state that can't be read may have a phase.
-fn is_in_phase(checkout: &Checkout) -> bool {
-    checkout.has_workflow() && checkout.read().map_or(true, |state| state.active_phase().is_some())
+/// Only a phase has a verification, and only in some flows. A state that can't be read may have one.
+fn has_verification(checkout: &Checkout, machine: &Machine) -> bool {
+    let is_verified = |state: workflow::State| {
+        let flows = Policies::load_for(checkout, machine).workflow.flows;
+        let verifies = |position: workflow::Position| position.flow.owner(VERIFICATION).is_some();
+        state.active_phase().is_some() && state.position(&flows).map_or(true, verifies)
+    };
+    checkout.has_workflow() && checkout.read().map_or(true, is_verified)
 }
 
 impl TodoFlags {
@@ -148,8 +154,8 @@ fn add(
 
 fn update(fields: TodoFields, criterion: Option<String>, checkout: &Checkout, machine: &Machine) -> Result<Todo> {
     let criterion = criterion.filter(|_| fields.status == Some(TodoStatus::Done));
-    if criterion.is_some() && !is_in_phase(checkout) {
-        return Err(Problem::new("no phase is active, so there is no verification to name a criterion of")
+    if criterion.is_some() && !has_verification(checkout, machine) {
+        return Err(Problem::new("no phase is active, or its flow has no verification to name a criterion of")
             .help("leave out `--verification-criterion`"));
     }
     if let Some(id) = &criterion {

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use system::{Deadline, Machine, Tree, files, records};
 use workflow::checks::{CheckCommand, LastRun};
-use workflow::{State, WorkflowSettings};
+use workflow::{Ending, Position, State, WorkflowSettings};
 
 const FILE: &str = "checks.json";
 
@@ -17,6 +17,9 @@ struct Run {
     checks: Vec<CheckCommand>,
     /// None if one failed. It is taken after the run, since checks write lock files and caches.
     passed_on: Option<Tree>,
+    /// Only in a step whose checks must fail.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    failed_on: Option<Tree>,
 }
 
 /// The file is in the project, and a check may come from the user's own policy with a token in it.
@@ -29,21 +32,24 @@ fn masked(checks: &[CheckCommand]) -> Vec<CheckCommand> {
 }
 
 impl Checkout {
+    /// `ending` is None if a check didn't run to its end.
     pub fn record_checks(
         &self,
         checks: &[CheckCommand],
-        has_passed: bool,
-        state: &State,
+        ending: Option<Ending>,
+        position: Position,
         settings: &WorkflowSettings,
         machine: &Machine,
     ) -> Result<()> {
-        let passed_on =
-            has_passed.then(|| Tree::of(&self.tree, &self.is_code(settings), Deadline::never())).transpose()?;
+        let (state, has_passed) = (position.state, ending == Some(Ending::Pass));
+        let has_failed_as_needed = ending == Some(Ending::Fail) && position.step.checks == ending;
+        let tree = || Tree::of(&self.tree, &self.is_code(settings), Deadline::never());
+        let (passed_on, failed_on) = (has_passed.then(tree).transpose()?, has_failed_as_needed.then(tree).transpose()?);
         let _lock = self.lock()?;
         self.last_run()?;
         records::write_large(
             &self.path(FILE),
-            &Run { phase_revision: state.phase_revision, checks: masked(checks), passed_on },
+            &Run { phase_revision: state.phase_revision, checks: masked(checks), passed_on, failed_on },
         )?;
         let commands: Vec<String> = checks.iter().map(|check| crate::audit::masked(&check.command())).collect();
         self.note("checks run", json!({ "passed": has_passed, "commands": commands }), Some(state), machine);
@@ -56,14 +62,15 @@ impl Checkout {
             run.phase_revision == state.phase_revision
                 && CheckCommand::all_in(&masked(&settings.checks), &masked(&run.checks))
         };
-        Ok(match self.last_run()?.filter(counts).map(|run| run.passed_on) {
-            None => LastRun::NotRun,
-            Some(None) => LastRun::Failed,
-            // git may have dropped the commit since.
-            Some(Some(tree)) => tree
-                .changes(&self.tree, &self.is_code(settings), Deadline::never())
-                .map_or(LastRun::NotRun, LastRun::Passed),
-        })
+        let (ending, tree) = match self.last_run()?.filter(counts) {
+            None => return Ok(LastRun::NotRun),
+            Some(Run { passed_on: Some(tree), .. }) => (Ending::Pass, tree),
+            Some(Run { failed_on: Some(tree), .. }) => (Ending::Fail, tree),
+            Some(_) => return Ok(LastRun::Unusable),
+        };
+        // git may have dropped the commit since.
+        let changed = tree.changes(&self.tree, &self.is_code(settings), Deadline::never());
+        Ok(changed.map_or(LastRun::NotRun, |changed| LastRun::Ended(ending, changed)))
     }
 
     pub(super) fn forget_checks(&self) -> Result<()> {

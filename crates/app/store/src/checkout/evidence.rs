@@ -5,23 +5,25 @@ use crate::Plans;
 use model::text::without_bom;
 use model::{Fingerprint, Problem, Result};
 use planning::artifact::linked_plan;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 use system::files;
 use workflow::checks::LastRun;
-use workflow::{Evidence, Stamp, State, Step, StepArtifact, Verification, WorkflowSettings, artifacts};
+use workflow::{Evidence, Position, Stamp, State, StepArtifact, Verification, Way, WorkflowSettings, artifacts};
 
 impl Checkout {
-    /// Makes the move in `state`, if it is legal and has its evidence. Nothing is saved.
-    pub fn advance(&self, state: &mut State, to: Step, settings: &WorkflowSettings) -> Result<()> {
-        let left = state.clone();
-        state.advance(to, |state| self.evidence(state, settings))?;
-        let from = left.pipeline_step;
-        // On both moves from a plan to its execution, since the linked file may change during the review.
-        if matches!((from, to), (Step::Plan, Step::PlanReview) | (Step::PlanReview, Step::Execute)) {
-            self.check_linked_plan(&left).map_err(planning::within(&format!("cannot leave step `{from}`")))?;
+    /// The state after a move that is legal and has its evidence; by default, the way forward. Nothing is saved.
+    pub fn advance(&self, state: &State, to: Option<&str>, settings: &WorkflowSettings) -> Result<State> {
+        let position = state.position(&settings.flows)?;
+        let next = position.advance(to, || self.evidence(position, settings))?;
+        // Also at the sign-off, since the linked file may change during the review.
+        let signed = next.position(&settings.flows)?.step;
+        let plans = [position.step.needed_artifact(), signed.plan.as_deref().filter(|_| signed.needs_sign_off)];
+        if position.way(to)?.1 == Way::Forward && plans.contains(&Some(artifacts::PLAN)) {
+            self.check_linked_plan(state)
+                .map_err(planning::within(&format!("cannot leave step `{}`", position.step.name)))?;
         }
-        Ok(())
+        Ok(next)
     }
 
     fn check_linked_plan(&self, state: &State) -> Result<()> {
@@ -32,10 +34,11 @@ impl Checkout {
         plans.require_sound(&plans.find(&id).map_err(planning::within(&file))?)
     }
 
-    fn evidence(&self, state: &State, settings: &WorkflowSettings) -> Result<Evidence> {
-        let checks = if state.pipeline_step == Step::Checks { self.checks(state, settings)? } else { LastRun::NotRun };
+    fn evidence(&self, position: Position, settings: &WorkflowSettings) -> Result<Evidence> {
+        let state = position.state;
+        let checks = if position.step.checks.is_some() { self.checks(state, settings)? } else { LastRun::NotRun };
         let folder = self.phase_folders(state).first().map(|folder| folder.display().to_string()).unwrap_or_default();
-        Ok(Evidence { artifacts: self.artifacts(state)?, folder, checks })
+        Ok(Evidence { artifacts: self.artifacts(position)?, folder, checks })
     }
 
     fn phase_folders(&self, state: &State) -> Vec<PathBuf> {
@@ -44,16 +47,16 @@ impl Checkout {
     }
 
     /// Those that the current step could be left with.
-    pub(super) fn artifacts(&self, state: &State) -> Result<Vec<StepArtifact>> {
-        let Some(needed) = artifacts::needed(state.pipeline_step) else { return Ok(Vec::new()) };
+    pub(super) fn artifacts(&self, position: Position) -> Result<Vec<StepArtifact>> {
+        let Some(needed) = position.step.needed_artifact() else { return Ok(Vec::new()) };
         let mut found = Vec::new();
-        for folder in self.phase_folders(state) {
-            let paths = match state.pipeline_step {
-                Step::Review => files::list(&folder.join(artifacts::AUDITS))?,
+        for folder in self.phase_folders(position.state) {
+            let paths = match Path::new(needed).parent() {
+                Some(audits) if needed == artifacts::AUDIT => files::list(&folder.join(audits))?,
                 _ => vec![folder.join(needed)],
             };
             let is_artifact = |path: &PathBuf| {
-                path.strip_prefix(&folder).ok().and_then(|name| artifacts::owner(name.to_str()?)).is_some()
+                path.strip_prefix(&folder).ok().and_then(Path::to_str).is_some_and(|it| artifacts::matches(needed, it))
             };
             found.extend(paths.into_iter().filter(is_artifact).filter_map(artifact));
         }

@@ -4,6 +4,7 @@ mod checks;
 mod confidence;
 mod config;
 mod evidence;
+mod finding;
 mod memory_cursors;
 mod out_of_turn;
 mod snippets;
@@ -15,9 +16,9 @@ pub use out_of_turn::OutOfTurn;
 pub use state::Changed;
 
 use model::text::without_bom;
-use model::{Client, Problem, Result};
+use model::{Client, Result};
 use std::path::{Path, PathBuf};
-use system::{Lock, Machine, Project, files};
+use system::{Lock, files};
 use workflow::{FOLDER, WorkflowSettings};
 
 /// Only these are shared, so that one person's step never gates a teammate. The file ignores itself, or
@@ -35,41 +36,6 @@ pub struct Checkout {
 impl Checkout {
     pub fn at(root: &Path, client: &'static Client) -> Self {
         Self { root: root.into(), tree: root.into(), client }
-    }
-
-    /// The project, if it has a workflow; else the checkout that the client made this worktree from, if that has.
-    pub fn find(project: &Project, client: &'static Client) -> Option<Self> {
-        let candidates = [Some(project.clone()), project.origin(client)].into_iter().flatten();
-        candidates.map(|home| Self { root: home.root, tree: project.root.clone(), client }).find(Self::has_workflow)
-    }
-
-    /// The workflow of another folder, as seen from `project`.
-    pub fn find_from(project: &Project, folder: &Path, client: &'static Client) -> Option<Self> {
-        let root = Self::find(&Project::containing(&files::real_path(folder)), client)?.root;
-        let is_worktree = Project { root: root.clone() }.repository() == project.repository();
-        Some(Self { tree: if is_worktree { project.root.clone() } else { root.clone() }, root, client })
-    }
-
-    pub fn of(machine: &Machine) -> Option<Self> {
-        match &machine.named_checkout {
-            Some(folder) => Self::find_from(&machine.project, &machine.folder.join(folder), machine.client()),
-            None => Self::find(&machine.project, machine.client()),
-        }
-    }
-
-    pub fn require(machine: &Machine) -> Result<Self> {
-        Self::of(machine).ok_or_else(|| {
-            let place = machine.named_checkout.as_ref().unwrap_or(&machine.project.root);
-            Problem::new(format!("{} has no workflow", place.display())).help("run `interlock workflow init`; or, if another checkout's workflow gates this session, add `--checkout DIR`")
-        })
-    }
-
-    /// For what needs no workflow.
-    pub fn or_project(machine: &Machine) -> Result<Self> {
-        match Self::of(machine) {
-            Some(checkout) => Ok(checkout),
-            None => Ok(Self::at(machine.require_project()?, machine.client())),
-        }
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -5,7 +5,7 @@ use model::text::{counted, one_line, some_of};
 use model::{Fingerprint, Result};
 use serde::{Deserialize, Serialize};
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 use system::{Deadline, Lock, Tree, files, records};
 use workflow::{State, Step, WorkflowSettings};
@@ -23,7 +23,8 @@ struct Baseline {
 }
 
 pub struct OutOfTurn {
-    step: Step,
+    step: String,
+    writes_some: bool,
     pub files: Vec<String>,
 }
 
@@ -37,7 +38,7 @@ pub(super) struct Handover {
 impl Checkout {
     /// For the end of a turn. Each change is reported once.
     pub fn changed_out_of_turn(&self, settings: &WorkflowSettings) -> Option<OutOfTurn> {
-        let state = self.read().ok().filter(|state| !state.writes_code())?;
+        let state = self.read().ok().filter(|state| gating_step(state, settings).is_some())?;
         let (old, report) = self.compare(&state, settings);
         if report.is_none() && old.as_ref().is_some_and(|old| old.revision == state.revision) {
             return None;
@@ -55,14 +56,23 @@ impl Checkout {
     fn compare(&self, state: &State, settings: &WorkflowSettings) -> (Option<Baseline>, Option<OutOfTurn>) {
         let old = self.baseline();
         let current = old.as_ref().filter(|old| old.revision == state.revision);
-        let files = current
-            .and_then(|old| old.tree.changes(&self.tree, &self.is_code(settings), Deadline::after(LONGEST_LOOK)).ok());
-        (old, files.filter(|files| !files.is_empty()).map(|files| OutOfTurn { step: state.pipeline_step, files }))
+        let report = current.zip(gating_step(state, settings)).and_then(|(old, step)| {
+            let files =
+                old.tree.changes(&self.tree, &self.is_gated(step, settings), Deadline::after(LONGEST_LOOK)).ok()?;
+            Some(OutOfTurn { step: step.name.clone(), writes_some: !step.writes.is_nothing(), files })
+        });
+        (old, report.filter(|report| !report.files.is_empty()))
     }
 
     fn take_baseline(&self, state: &State, settings: &WorkflowSettings) -> Option<Baseline> {
-        let look = || Tree::of(&self.tree, &self.is_code(settings), Deadline::after(LONGEST_LOOK)).ok();
-        Some(Baseline { revision: state.revision, tree: (!state.writes_code()).then(look)?? })
+        let is_gated = self.is_gated(gating_step(state, settings)?, settings);
+        let tree = Tree::of(&self.tree, &is_gated, Deadline::after(LONGEST_LOOK)).ok()?;
+        Some(Baseline { revision: state.revision, tree })
+    }
+
+    fn is_gated(&self, step: &Step, settings: &WorkflowSettings) -> impl Fn(&Path) -> bool {
+        let is_code = self.is_code(settings);
+        move |path| is_code(path) && !settings.is_written_in(step, path)
     }
 
     fn baseline(&self) -> Option<Baseline> {
@@ -78,6 +88,11 @@ impl Checkout {
     }
 }
 
+/// The current step, unless every file may change.
+fn gating_step<'a>(state: &State, settings: &'a WorkflowSettings) -> Option<&'a Step> {
+    state.position(&settings.flows).ok().filter(|position| !position.writes_everything()).map(|position| position.step)
+}
+
 impl Handover {
     /// Under the lock. If the baseline has moved on meanwhile, somebody else has made the report.
     pub(super) fn finish(self, checkout: &Checkout) -> Option<OutOfTurn> {
@@ -91,7 +106,8 @@ impl Handover {
 impl fmt::Display for OutOfTurn {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let names: Vec<String> = self.files.iter().map(|name| one_line(name, 100)).collect();
-        let (count, step) = (counted(names.len(), "file"), self.step);
-        write!(formatter, "{count} changed during step `{step}`, which writes no code: {}", some_of(&names, 10))
+        let (count, step) = (counted(names.len(), "file"), &self.step);
+        let writes = if self.writes_some { "only other files" } else { "no code" };
+        write!(formatter, "{count} changed during step `{step}`, which writes {writes}: {}", some_of(&names, 10))
     }
 }

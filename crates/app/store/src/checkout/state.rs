@@ -67,12 +67,7 @@ impl Checkout {
             let before = self.read()?;
             let mut state = State { revision: before.revision + 1, ..before.clone() };
             change(&mut state)?;
-            if (state.pipeline_step, state.phase_revision) != (before.pipeline_step, before.phase_revision) {
-                state.earlier_artifacts = self.artifacts(&state)?.into_iter().map(|found| found.stamp).collect();
-            }
-            if state.phase_revision != before.phase_revision || state.ways_back() > before.ways_back() {
-                state.outdated_verification = self.verification_file(&state).map(|found| found.stamp);
-            }
+            self.prepare_step(&before, &mut state, settings)?;
             let handover = self.hand_over(&before, &state, settings);
 
             let _lock = self.lock()?;
@@ -83,14 +78,30 @@ impl Checkout {
         }
     }
 
-    /// The state is what counts, so nothing that follows from it is written before it.
-    fn save(&self, event: &str, before: &State, state: &State, machine: &Machine) -> Result<()> {
-        if let Some(phase) = state.active_phase() {
+    /// Notes which files are no evidence for the step that `state` has entered, and makes the artifacts' folder.
+    fn prepare_step(&self, before: &State, state: &mut State, settings: &WorkflowSettings) -> Result<()> {
+        let is_new_phase = state.phase_revision != before.phase_revision;
+        // What was written before a detour still counts after it.
+        let is_detour = state.resumes_at.is_some() || before.resumes_at.as_ref() == Some(&state.pipeline_step);
+        if is_new_phase || (state.ways_back() > before.ways_back() && !is_detour) {
+            state.outdated_verification = self.verification_file(state).map(|found| found.stamp);
+        }
+        // A pause, for one, works without the flow.
+        let Ok(position) = state.position(&settings.flows) else { return Ok(()) };
+        if let Some(phase) = state.active_phase().filter(|_| position.flow.artifacts().next().is_some()) {
             let folder = self.tree.join(phase.folder());
             std::fs::create_dir_all(&folder).map_err(files::cannot("create", &folder))?;
         }
+        if is_new_phase || (state.pipeline_step != before.pipeline_step && !is_detour) {
+            state.earlier_artifacts = self.artifacts(position)?.into_iter().map(|found| found.stamp).collect();
+        }
+        Ok(())
+    }
+
+    /// The state is what counts, so nothing that follows from it is written before it.
+    fn save(&self, event: &str, before: &State, state: &State, machine: &Machine) -> Result<()> {
         records::write(&self.state_file(), state)?;
-        let step = json!({ "from": before.pipeline_step, "to": state.pipeline_step });
+        let step = json!({ "from": before.pipeline_step, "to": state.pipeline_step, "flow": state.flow });
         self.note(event, step, Some(state), machine);
         let roadmap = match state.roadmap.0.is_empty() {
             true => files::remove(&self.path("roadmap.md")),

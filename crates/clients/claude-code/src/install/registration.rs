@@ -14,8 +14,8 @@ const CHECKPOINT_FLAG: &str = "--checkpoint";
 const HARMLESS_VERBS: &str = "approvals list, approvals show, approvals reject, branch guard, confidence log, \
     context status, context quiet, doctor, explain, handoff ack, handoff anchor, handoff watch, handoff write, log, \
     memory audit judge, memory audit finish, mode explore, mode status, snippet list, session list, phase current, policy check, policy show, pr-review, \
-    docs check, node, plan, preferences read, roadmap create, roadmap read, rules, state advance, state read, status, \
-    todo, workflow resume";
+    docs check, node, plan, preferences read, roadmap add, roadmap create, roadmap read, rules, state advance, state read, status, \
+    todo, workflow resume, workflow start";
 
 /// The commands whose harmless verbs an agent needs with the guard alone. The hooks speak of the context either way.
 const GUARD_NOUNS: [&str; 8] = ["approvals", "context", "doctor", "explain", "log", "policy", "rules", "status"];

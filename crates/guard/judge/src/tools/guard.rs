@@ -32,7 +32,7 @@ pub(super) const FAMILY: Family = Family {
         names: words("interlock"),
         values: flags(
             "--file --to-step --checkout --transcript --window --session --since --until --rule --verdict --limit -n \
-                 --base --timeout-ms",
+                 --base --timeout-ms --flow",
         ),
         rules: &[
             Rule {

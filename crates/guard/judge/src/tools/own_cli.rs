@@ -52,5 +52,6 @@ fn own_command(run: &Run) -> OwnCommand {
         folder: run.path("."),
         input: value::is_known(run.input).then(|| run.input.to_string()),
         is_all_known: run.words.iter().all(|word| value::is_known(word)),
+        is_in_loop: run.walker.loops > 0,
     }
 }

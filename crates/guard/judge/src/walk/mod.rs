@@ -82,7 +82,7 @@ pub(crate) struct Walker<'w> {
     /// The status before the current command.
     status_before: ExitStatus,
     /// How many loops are around the current command.
-    loops: usize,
+    pub loops: usize,
     /// What git has said, which every walk of the command shares.
     pub git_cache: Rc<GitCache>,
     pub files: Rc<FileCache>,

@@ -48,7 +48,7 @@ impl Code {
         self.lines_from(1)
     }
 
-    fn lines_from(&self, first: usize) -> impl Iterator<Item = (usize, &str)> {
+    pub fn lines_from(&self, first: usize) -> impl Iterator<Item = (usize, &str)> {
         let lines = (first..).zip(self.rest_from(first).lines()).zip(self.line_starts.iter().skip(first.max(1) - 1));
         lines.filter(|((_, text), start)| !text.trim().is_empty() && !self.is_in_string(**start)).map(|(line, _)| line)
     }

@@ -50,12 +50,36 @@ impl SourceFile {
     /// Whether the line is test code. Rust keeps its unit tests in the file that they test.
     pub(crate) fn is_test_at(&self, line: usize) -> bool {
         let find = || {
-            let marked = self.code().lines().filter(|(_, text)| text.trim().starts_with("#[cfg(test)]"));
-            marked.map(|(line, _)| line..=self.code().block_end(line + 1)).collect()
+            let marked = self.code().lines().filter(|(_, text)| marks_test(text.trim()));
+            marked.map(|(line, _)| line..=self.item_end(line)).collect()
         };
         let in_module = || self.test_modules.get_or_init(find).iter().any(|lines| lines.contains(&line));
         self.role == FileRole::Test || (self.language == Some(Language::Rust) && in_module())
     }
+
+    /// The last line of the Rust item whose attributes start at `first`.
+    fn item_end(&self, first: usize) -> usize {
+        let is_attribute = |text: &str| text.trim().starts_with("#[") && text.trim().ends_with(']');
+        let item = self.code().lines_from(first).find(|(_, text)| !is_attribute(text));
+        item.map_or(first, |(line, _)| self.code().block_end(line))
+    }
+
+    /// The lines that aren't blank: those of the product without their comments, and those of the tests in it.
+    pub fn code_and_tests(&self) -> (Vec<String>, Vec<String>) {
+        let (mut code, mut tests) = (Vec::new(), Vec::new());
+        for (line, (whole, bare)) in (1..).zip(self.text.lines().zip(self.code().text.lines())) {
+            let (lines, text) = if self.is_test_at(line) { (&mut tests, whole) } else { (&mut code, bare) };
+            lines.extend(Some(text.trim()).filter(|text| !text.is_empty()).map(String::from));
+        }
+        (code, tests)
+    }
+}
+
+/// Also `#[cfg(all(test, unix))]` and `#[tokio::test]`.
+fn marks_test(line: &str) -> bool {
+    let name = line.strip_prefix("#[").and_then(|rest| rest.split([']', '(']).next());
+    ["#[cfg(test)]", "#[cfg(all(test,"].iter().any(|start| line.starts_with(start))
+        || name.is_some_and(|name| name == "test" || name.ends_with("::test"))
 }
 
 /// A file that differs from the base.
