@@ -12,8 +12,14 @@ use workflow::rules::SIGNS_OFF;
 const OVERSIGHT: &str = "workflow.oversight";
 
 /// Each pair is the start of a managed key, and a key with which another file could take its force away.
-const UNDERMINING: [(&str, &str); 2] =
-    [("validate.", "validate.ignore"), ("planning.add_words.", "planning.remove_words")];
+const UNDERMINING: [(&str, &str); 6] = [
+    ("validate.", "validate.ignore"),
+    ("planning.add_words.", "planning.remove_words"),
+    ("workflow.flows", "workflow.always_writable"),
+    ("workflow.flows", "workflow.tests"),
+    ("flows.", "workflow.always_writable"),
+    ("flows.", "workflow.tests"),
+];
 
 /// A hook may load the policies several times, but looks for this file once. A stray byte costs only its own line.
 pub(crate) fn text() -> Result<Option<String>> {
@@ -30,12 +36,12 @@ pub(crate) struct Managed {
 impl Managed {
     /// Whether another file may not give `key` this value.
     pub fn overrules(&self, key: &str, value: &PolicyValue) -> bool {
-        let is_changed = |own: &Setting| own.key == key && !is_as_strict(key, value, &own.value);
-        let is_undermined = |own: &Setting| {
-            UNDERMINING.iter().any(|(start, other)| key == *other && own.key != key && own.key.starts_with(start))
+        let undermines = |own: &Setting| UNDERMINING.iter().any(|(start, it)| key == *it && own.key.starts_with(start));
+        let loosens_setting = match self.settings.iter().rfind(|own| own.key == key) {
+            Some(own) => !is_as_strict(key, value, &own.value),
+            None => self.settings.iter().any(undermines),
         };
-        self.settings.iter().any(|own| is_changed(own) || is_undermined(own))
-            || (self.requires_sign_off && key == OVERSIGHT && is_word(value, "autopilot"))
+        loosens_setting || (self.requires_sign_off && key == OVERSIGHT && is_word(value, "autopilot"))
     }
 }
 

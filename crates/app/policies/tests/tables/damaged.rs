@@ -52,3 +52,12 @@ fn a_table_that_is_written_in_pieces_stays_whole() {
     let [agent] = policies.agents.defined.as_slice() else { panic!("{:?}", policies.agents) };
     assert!(agent.may_use("Write").is_ok() && agent.max_steps == Some(3));
 }
+
+#[test]
+fn a_flow_is_kept_whole_or_not_at_all() {
+    let flow = "[[flows.docs.steps]]\nname = 'plan'\n[[flows.docs.steps]]\nname = 'draft'\nsign_off = true\n";
+    let read = |text: &str| policies(text, "").workflow.flows.find("docs").ok().map(|flow| format!("{flow:?}"));
+    assert!(read(flow).is_some());
+    assert_eq!(read(&format!("nonsense\n{flow}")), read(flow));
+    assert_eq!(read(&flow.replace("= true", "= tru")), None);
+}

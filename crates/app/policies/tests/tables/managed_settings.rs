@@ -2,6 +2,8 @@ use crate::policies;
 use config::NoteStatus;
 use interlock_policies::{Policies, policy_schema};
 
+const FLOW: &str = "flows.docs.steps = [{ name = 'draft', writes = ['docs/**'] }]";
+
 /// Each row is a managed entry, and one of the user's that would take its force away.
 const OVERRULED: &[(&str, &str)] = &[
     ("approvals.mode = 'dialog'", "approvals.mode = 'prompt'"),
@@ -14,6 +16,11 @@ const OVERRULED: &[(&str, &str)] = &[
     ("verdicts.'workflow.*' = 'hold'", "workflow.oversight = 'autopilot'"),
     ("preset = 'standard'", "workflow.oversight = 'autopilot'"),
     ("workflow.always_writable = ['docs/**']", "workflow.always_writable = ['docs/**', 'src/**']"),
+    ("workflow.tests = ['checks/**']", "workflow.tests = ['**']"),
+    ("workflow.flows = ['tdd']", "workflow.tests = ['**']"),
+    ("workflow.flows = ['full']", "workflow.always_writable = ['**']"),
+    (FLOW, "flows.docs.steps = [{ name = 'draft', writes = ['code'] }]"),
+    (FLOW, "workflow.always_writable = ['**']"),
     ("context.budget = 100000", "context.budget = 900000"),
     ("context.read_cache = false", "context.read_cache = true"),
     ("handoff.self_invoke = false", "handoff.self_invoke = true"),
@@ -44,6 +51,8 @@ const APPLIED: &[(&str, &str)] = &[
     ("verdicts.'git.*' = 'hold'", "workflow.oversight = 'autopilot'"),
     ("workflow.always_writable = ['docs/**', 'specs/**']", "workflow.always_writable = ['docs/**']"),
     ("workflow.checks = ['make test']", "workflow.checks = ['make lint']"),
+    ("workflow.flows = ['full']", "workflow.flows = ['full', 'quick']"),
+    (FLOW, "flows.mine.steps = [{ name = 'draft', writes = ['code'] }]"),
     ("handoff.self_invoke = true", "handoff.self_invoke = false"),
     ("agents.auditor.tools = ['Read']", "agents.writer.tools = ['Write']"),
     ("delegation.max_spawn_depth = 2", "delegation.max_spawn_depth = 1"),
@@ -78,6 +87,8 @@ fn any_other_applies() {
     }
     let notifiers = policies("approvals.notify = ['page']", "approvals.notify = ['true']").approvals.notifiers;
     assert_eq!(notifiers.iter().map(|it| it.program.as_str()).collect::<Vec<_>>(), ["page", "true"]);
+    let wider = "workflow.flows = ['full', 'quick', 'mine']\nflows.mine.steps = [{ name = 'all', writes = ['code'] }]";
+    assert_eq!(policies("workflow.flows = ['full']", wider).workflow.flows.startable(), ["full"]);
     let checks = policies("workflow.checks = ['make test']", "workflow.checks = ['make lint']").workflow.checks;
     assert_eq!(checks.iter().map(|check| check.command()).collect::<Vec<_>>(), ["make test", "make lint"]);
 }

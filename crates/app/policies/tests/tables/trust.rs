@@ -6,6 +6,7 @@ const PASS: &str = "[verdicts]\n\"git.clean\" = \"pass\"\n";
 const RULE: &str = "[[rule]]\npath = \"cache\"\nverdict = \"pass\"\n";
 const LAUNCHER: &str = "handoff.launcher = [\"run\", \"{prompt}\"]";
 const AGENT: &str = "[agents.explore]\ntools = [\"Read\"]\n";
+const FLOW: &str = "[[flows.docs.steps]]\nname = \"draft\"\nwrites = [\"docs\"]\nsign_off = true\n";
 
 /// The lines of `after` that wait for trust, once `before` was trusted.
 fn waiting(before: &str, after: &str) -> Vec<usize> {
@@ -33,6 +34,8 @@ fn a_change_that_loosens_nothing_more_voids_nothing() {
         (RULE, "rule = [{ Verdict = 'Pass', reason = 'Rebuilt', path = 'cache' }]".into()),
         (LAUNCHER, "[handoff]\nlauncher = [\n  'run', # the tool\n  '{prompt}',\n]".into()),
         ("approvals.notify = ['curl', 'a']", "[approvals]\nmode = 'prompt'\nnotify = [\"curl\", \"a\"]".into()),
+        (FLOW, format!("# Ours\n{FLOW}[workflow]\nflows = ['docs']")),
+        (FLOW, "flows.docs.steps = [{ sign_off = true, writes = ['docs'], name = 'draft' }]".into()),
         ("workflow.oversight = 'autopilot'", "[workflow]\noversight = \"Autopilot\"".into()),
     ] {
         assert_eq!(waiting(before, &after), [0; 0], "{after}");
@@ -50,6 +53,11 @@ fn a_new_or_changed_entry_waits_and_the_others_stay() {
         (LAUNCHER, LAUNCHER.replace("run", "RUN"), 1),
         (LAUNCHER, LAUNCHER.replace("\"run\"", "\"run\", \"-x\""), 1),
         ("approvals.notify = ['curl', 'a']", "approvals.notify = ['curl', 'a ']".into(), 1),
+        (FLOW, FLOW.replace("true", "false"), 1),
+        (FLOW, FLOW.replace("[\"docs\"]", "[\"code\"]"), 1),
+        (FLOW, format!("{FLOW}[[flows.docs.steps]]\nname = \"more\""), 1),
+        (FLOW, format!("{FLOW}{}", FLOW.replace("flows.docs", "flows.other")), 5),
+        ("workflow.tests = ['spec']", "workflow.tests = ['**']".into(), 1),
         (AGENT, format!("{AGENT}read_only = false"), 1),
         (AGENT, format!("{AGENT}prompt = \"Push\""), 1),
         ("undo.days = 30", "undo.days = 1".into(), 1),
