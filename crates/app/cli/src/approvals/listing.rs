@@ -62,18 +62,19 @@ pub(super) fn details(request: &Request, seen: &[Observation], now: Timestamp) -
 
 /// Without its secrets.
 pub(super) fn described(request: &Request, now: Timestamp) -> Value {
-    let call = request.call.masked();
+    // Masking is most of a long list's time, so only what is shown is masked.
+    let call = &request.call;
     json!({
         "id": request.id(),
         "nonce": request.nonce,
         "status": request.status(now),
         "tool": call.tool,
-        "command": call.command,
+        "command": call.masked_command(),
         "cwd": call.folder.to_string_lossy(),
         "project": call.project.to_string_lossy(),
-        "verb": call.verb,
+        "verb": call.masked_verb(),
         "rule": call.rule,
-        "why": call.whys.join("; "),
+        "why": secrets::mask_text(&call.whys.join("; ")).text,
         "risk": call.risk,
         "scope": call.scope,
         "rollback": call.rollback,
