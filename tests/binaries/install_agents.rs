@@ -211,6 +211,17 @@ fn edits_to_a_shim_are_kept_beside_it() {
 }
 
 #[test]
+fn an_earlier_versions_shim_is_upgraded_with_no_backup() {
+    let scratch = scratch();
+    let older = "// An earlier text";
+    scratch.write(PI, &format!("{older}\n// interlock {}\n", model::Fingerprint::of([older])));
+    assert_contains(&scratch.interlock("doctor").stdout, &["another version of Interlock wrote"]);
+    scratch.interlock("install --agent pi").succeeded();
+    assert_contains(&scratch.read(PI), &[r#"const BINARIES: string = "";"#]);
+    assert_eq!(scratch.files(".pi").len(), 1);
+}
+
+#[test]
 fn all_means_the_agents_that_are_found_and_one_failure_stops_no_other() {
     let scratch = without_agents();
     let agents = |said: Finished| -> Vec<Value> {

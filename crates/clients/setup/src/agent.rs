@@ -68,10 +68,6 @@ impl Agent {
             || self.user_folder.find(machine).is_some_and(|folder| folder.is_dir())
     }
 
-    pub fn has_scope(&self, scope: InstallScope) -> bool {
-        self.files.iter().any(|(own, _)| *own == scope)
-    }
-
     /// The scopes in which Interlock is installed for it here.
     pub fn installed_scopes(&self, machine: &Machine) -> Vec<InstallScope> {
         self.registrations(machine).iter().map(|registration| registration.scope).collect()
