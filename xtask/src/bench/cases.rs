@@ -132,20 +132,21 @@ fn gated_writes(binaries: &Path) -> Result<Vec<Case>> {
     team.write(".interlock/policy.toml", Scratch::DOCS_FLOW);
     team.interlock_in_terminal("trust", "y").succeeded();
     team.interlock("workflow start Guide --flow docs").succeeded();
-    let edits = [
-        (&tdd, "src/sum.test.ts", "an Edit of a test file, under `tdd`"),
-        (&tdd, "src/lib.rs", "an Edit of the tests in a 400-line Rust file, under `tdd`"),
-        (&team, "docs/guide.md", "an Edit under a team's flow"),
+    let write =
+        |scratch: &Scratch, path| scratch.call("Write", json!({ "file_path": scratch.path(path), "content": "a" }));
+    let edit = json!({ "file_path": tdd.path("src/lib.rs"), "old_string": "// Here", "new_string": "fn more() {}" });
+    let calls = [
+        ("a Write of a new test, under `tdd`", &tdd, write(&tdd, "src/sum.test.ts")),
+        ("a Write of a new page, under a team's flow", &team, write(&team, "docs/guide.md")),
+        ("an Edit of the tests in a 400-line Rust file, under `tdd`", &tdd, tdd.call("Edit", edit)),
     ];
-    let edit = |(scratch, path, name): (&Scratch, &str, &str)| {
-        let input = json!({ "file_path": scratch.path(path), "old_string": "// Here", "new_string": "fn more() {}" });
-        let call = scratch.call("Edit", input);
+    let passing = |(name, scratch, call): (&str, &Scratch, Value)| {
         if !scratch.send(&call).is_silent() {
             return Err(format!("{name} doesn't pass").into());
         }
         case("pre-tool-use", name, scratch, [call])
     };
-    edits.into_iter().map(edit).collect()
+    calls.into_iter().map(passing).collect()
 }
 
 pub fn commands(file: Option<&Path>, scratch: &Scratch) -> Result<Vec<String>> {

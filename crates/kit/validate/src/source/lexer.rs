@@ -15,7 +15,11 @@ impl Code {
     pub fn read(text: &str, language: Option<Language>) -> Self {
         let (mut code, mut strings) = (String::with_capacity(text.len()), Vec::new());
         while let Some((rest, next)) = text.get(code.len()..).and_then(|rest| Some((rest, rest.chars().next()?))) {
-            if let Some(length) = language.and_then(|language| comment(rest, &code, language)) {
+            // Most text can start neither a comment nor a string, and the workflow's gate waits for this.
+            let plain = rest.bytes().position(|byte| matches!(byte, b'/' | b'#' | b'"' | b'\'' | b'`' | b'r'));
+            if let Some(run) = rest.get(..plain.unwrap_or(rest.len())).filter(|run| !run.is_empty()) {
+                code.push_str(run);
+            } else if let Some(length) = language.and_then(|language| comment(rest, &code, language)) {
                 code.extend(rest.bytes().take(length).map(|byte| if byte == b'\n' { '\n' } else { ' ' }));
             } else if let Some(string) = language.and_then(|language| rest.get(..string(rest, &code, language)?)) {
                 strings.push(code.len()..code.len() + string.len());
