@@ -117,6 +117,7 @@ impl Policies {
             seen.push(file.path);
         }
         policies.notes.extend(policies.workflow.flows.unknown_names());
+        policies.validate.share_checks(&mut policies.workflow);
         policies
     }
 

@@ -4,6 +4,7 @@ use judge::{Conduct, OwnCommand};
 use model::{Access, Action, Entry, Result, Target, Template, World};
 use review::cleanup::Cleanup;
 use std::path::Path;
+use store::Checkout;
 use system::{Machine, Project};
 use undo::Timeline;
 use workflow::Move;
@@ -60,7 +61,8 @@ fn describe_planning(command: &OwnCommand, machine: &Machine, conduct: &mut Cond
     conduct.shows.extend(command.values("--file").map(Into::into));
     let written = if command.is("plan new") {
         let kind = command.operands().find(|word| ["scope", "research", "design"].contains(word));
-        kind.map_or("docs/plans/ID.md".into(), |kind| format!("docs/plans/.{kind}/ID.md"))
+        let apart = || kind.map_or("docs/plans/ID.md".into(), |kind| format!("docs/plans/.{kind}/ID.md"));
+        phase_file(command, kind.unwrap_or("plan"), machine).unwrap_or_else(apart)
     } else if command.is("plan learnings add") || (command.is("plan learnings") && command.has("--summary --file")) {
         "docs/learn/index.md".into()
     } else {
@@ -72,6 +74,17 @@ fn describe_planning(command: &OwnCommand, machine: &Machine, conduct: &mut Cond
     let checkout = above.find(|folder| machine.entry(&folder.join(".git")) != Entry::Missing);
     let root = checkout.or(machine.places().project.as_deref()).filter(|_| command.is_local);
     conduct.writes.extend(root.map(|root| (root.join(written).to_string_lossy().into_owned(), false)));
+}
+
+/// The step's own file, from the checkout's root, if `plan new` is sure to write that.
+fn phase_file(command: &OwnCommand, kind: &str, machine: &Machine) -> Option<String> {
+    let is_here =
+        command.folder.as_ref().is_some_and(|folder| Project::containing(folder).root == machine.project.root);
+    let is_plain = is_here && command.is_all_known && !command.has("--from --reuse --checkout");
+    let checkout = Checkout::of(machine).filter(|_| is_plain)?;
+    let due = checkout.due_phase_file(&crate::Policies::load_for(&checkout, machine).workflow)?;
+    let inside = due.path.strip_prefix(&checkout.tree).ok().filter(|_| due.kind.name() == kind)?;
+    Some(inside.to_string_lossy().into_owned())
 }
 
 /// A finding that can't be read yet could name any file.

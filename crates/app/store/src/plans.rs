@@ -27,7 +27,7 @@ impl Plans<'_> {
     /// The workflow's artifact that is one of this kind.
     pub fn name_in_phase(kind: ArtifactKind) -> Option<&'static str> {
         match kind {
-            ArtifactKind::Research => Some("research.md"),
+            ArtifactKind::Research => Some(workflow::artifacts::RESEARCH),
             ArtifactKind::Plan => Some(workflow::artifacts::PLAN),
             ArtifactKind::Scope | ArtifactKind::Design => None,
         }

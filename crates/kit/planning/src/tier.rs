@@ -32,6 +32,17 @@ impl Tier {
     }
 }
 
+impl TierSelection {
+    /// The built-in flows that are careful enough for the task, the lightest first.
+    pub fn flows(&self) -> &'static [&'static str] {
+        match (self.tier, self.risk) {
+            (Tier::Fast, RiskLevel::Low) => &["quick", "tdd", "full"],
+            (Tier::Fast, _) => &["tdd", "full"],
+            _ => &["full"],
+        }
+    }
+}
+
 pub fn select(complexity: Option<Complexity>, risk: Option<RiskLevel>, preference: Option<&str>) -> TierSelection {
     let mut warnings = Vec::new();
     let assumed = |name: &str| format!("no {name} is given, so MEDIUM is assumed");

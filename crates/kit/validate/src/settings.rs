@@ -3,6 +3,7 @@ use config::{Direction, Mistake, PolicyEntry, PolicyValue, Reading};
 use model::paths::matches_glob;
 use serde_json::json;
 use std::path::Path;
+use workflow::WorkflowSettings;
 use workflow::checks::CheckCommand;
 
 const USUAL_FLOOR: u64 = 80;
@@ -11,7 +12,11 @@ const USUAL_FLOOR: u64 = 80;
 #[derive(Debug, Default)]
 pub struct ValidateSettings {
     /// The last entry for a job holds. None is for a job that the project doesn't have.
-    pub(crate) commands: Vec<(Job, Option<CheckCommand>)>,
+    commands: Vec<(Job, Option<CheckCommand>)>,
+    /// The list under `[workflow]`.
+    pub(crate) checks: Vec<CheckCommand>,
+    /// Whether a command that the workflow's checks include can't be read.
+    has_unreadable_check: bool,
     pub lcov: Option<String>,
     floor: Option<u64>,
     ignored: Vec<String>,
@@ -20,6 +25,19 @@ pub struct ValidateSettings {
 }
 
 impl ValidateSettings {
+    /// Once every policy file is read, so that a check counts for both wherever it is named.
+    pub fn share_checks(&mut self, workflow: &mut WorkflowSettings) {
+        self.checks.clone_from(&workflow.checks);
+        self.has_mistake |= workflow.has_unreadable_checks;
+        workflow.has_unreadable_checks |= self.has_unreadable_check;
+        workflow.checks.extend(Job::CI.into_iter().filter_map(|job| self.named(job)?.clone()));
+    }
+
+    /// None if the policy says nothing of the job.
+    pub(crate) fn named(&self, job: Job) -> Option<&Option<CheckCommand>> {
+        self.commands.iter().rfind(|(named, _)| *named == job).map(|(_, check)| check)
+    }
+
     /// The least share of lines that tests must run, in per cent.
     pub fn coverage_floor(&self) -> u64 {
         self.floor.unwrap_or(USUAL_FLOOR)
@@ -73,12 +91,14 @@ impl ValidateSettings {
                 let job =
                     Job::ALL.into_iter().find(|job| job.name() == key).ok_or_else(|| entry.unknown_key(&keys()))?;
                 let check = match entry.value {
-                    PolicyValue::Boolean(false) => None,
+                    PolicyValue::Boolean(false) => Ok(None),
                     PolicyValue::Text(_) | PolicyValue::List(_) | PolicyValue::Table(_) => {
-                        Some(CheckCommand::from_policy(entry)?)
+                        CheckCommand::from_policy(entry).map(Some)
                     }
-                    _ => return Err(entry.must_be("a command, or false")),
+                    _ => Err(entry.must_be("a command, or false")),
                 };
+                self.has_unreadable_check |= check.is_err() && Job::CI.contains(&job);
+                let check = check?;
                 let shown = check.as_ref().map_or("false".into(), |check| format!("{:?}", check.command()));
                 self.commands.push((job, check));
                 Ok(shown)

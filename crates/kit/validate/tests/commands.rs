@@ -1,7 +1,7 @@
 #![cfg(test)]
 
 use interlock_validate::ValidateSettings;
-use interlock_validate::commands::{Job, Root, for_job};
+use interlock_validate::commands::{Job, Root, for_gate, for_job};
 
 struct Files<'a>(&'a [(&'a str, &'a str)]);
 
@@ -60,5 +60,24 @@ fn the_usual_commands_follow_the_projects_files_and_never_rewrite_them() {
     ] {
         let commands = for_job(job, &ValidateSettings::default(), &Files(files)).unwrap();
         assert_eq!(commands.iter().map(|it| it.check.command()).collect::<Vec<_>>().join("; "), expected);
+    }
+}
+
+#[test]
+fn the_gate_waits_only_for_the_tools_that_the_project_uses() {
+    const CARGO: &str = "cargo build --workspace; cargo test --workspace";
+    let clippy = format!("{CARGO}; cargo clippy --workspace --all-targets -- -D warnings");
+    for (files, expected) in [
+        (&[("Cargo.toml", "")][..], CARGO),
+        (&[("Cargo.toml", "[workspace.lints.clippy]")], &clippy),
+        (&[("Cargo.toml", ""), ("clippy.toml", "")], &clippy),
+        (&[("Cargo.toml", ""), (".rustfmt.toml", "")], &format!("{CARGO}; cargo fmt --all --check")),
+        (&[("requirements.txt", "")], "python3 -m pytest -q"),
+        (&[("pyproject.toml", "[tool.ruff]")], "python3 -m pytest -q; ruff check --no-fix .; ruff format --check ."),
+        (&[("package.json", r#"{"scripts": {"test": "jest", "lint": "eslint ."}}"#)], "npm test; npm run lint"),
+        (&[], ""),
+    ] {
+        let commands = for_gate(&ValidateSettings::default(), &Files(files));
+        assert_eq!(commands.iter().map(|(_, it)| it.check.command()).collect::<Vec<_>>().join("; "), expected);
     }
 }

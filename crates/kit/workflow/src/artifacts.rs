@@ -1,5 +1,6 @@
 //! The files that the steps produce, by their paths inside a phase's folder.
 
+pub const RESEARCH: &str = "research.md";
 pub const PLAN: &str = "plan.md";
 pub const VERIFICATION: &str = "verify.json";
 pub const LESSON: &str = "learn.md";

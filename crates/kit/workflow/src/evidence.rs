@@ -63,7 +63,7 @@ impl Evidence {
     }
 
     fn lack_in_checks(&self, position: Position, needed: Ending) -> Option<Problem> {
-        let again = "run `interlock checks run`, with `--file FILE` if the policy names no checks";
+        let again = "run `interlock checks run`";
         let (fault, help) = match (&self.checks, needed) {
             (LastRun::NotRun, _) => ("the checks haven't been run in this phase".into(), again.into()),
             (LastRun::Ended(ending, changed), _) if *ending == needed => {

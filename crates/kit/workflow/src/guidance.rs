@@ -1,6 +1,6 @@
 //! What the gate tells the agent: what may be written now, and the commands that move on.
 
-use crate::{Ending, FULL, Gate, Position};
+use crate::{Ending, FULL, Gate, Position, artifacts};
 use model::text::shell_quoted;
 
 impl Gate<'_> {
@@ -41,6 +41,9 @@ impl Gate<'_> {
         if let Some(phase) = state.active_phase() {
             writable.extend(step.artifacts.iter().map(|path| format!("`{root}{}/{path}`", phase.folder())));
         }
+        if let Some(audits) = writable.first_mut().filter(|_| step.needed_artifact() == Some(artifacts::AUDIT)) {
+            *audits += ", from what `interlock validate all` and the validate skill's agents find";
+        }
         if writable.is_empty() || !step.writes.is_nothing() {
             writable.push(step.writes.to_string());
         }
@@ -61,9 +64,8 @@ impl Gate<'_> {
             return format!("then run `{}` and {}", self.command("roadmap create --file FILE"), self.advance(to));
         };
         let Some(ending) = step.checks else { return format!("then run {}", self.advance(to)) };
-        let file = if self.settings.checks.is_empty() { " --file FILE" } else { "" };
         let ends = if ending == Ending::Pass { "passes" } else { "fails" };
-        format!("then run `{}` and, once that {ends}, {}", self.command(&format!("checks run{file}")), self.advance(to))
+        format!("then run `{}` and, once that {ends}, {}", self.command("checks run"), self.advance(to))
     }
 
     /// To the steps that write what this one doesn't.

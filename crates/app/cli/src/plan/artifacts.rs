@@ -1,5 +1,6 @@
 //! `interlock plan new` and `check`
 
+use super::phase_files;
 use crate::input;
 use crate::report::Report;
 use clap::Args;
@@ -42,12 +43,15 @@ pub(crate) struct NewFlags {
 
 pub(super) fn new(flags: NewFlags, machine: &Machine) -> Result<Report> {
     let NewFlags { kind, title, from, reuse, mode, risk, complexity, preference } = flags;
-    let (plans, settings) = (Plans { root: machine.require_project()? }, Policies::load(machine).planning);
-    let request = DraftRequest { kind, title, from, reuse, mode, risk, complexity, preference, phase: None };
-    let draft = request.draft(&settings.vocabulary, &|id| plans.get(id))?;
+    let (plans, policies) = (Plans { root: machine.require_project()? }, Policies::load(machine));
     let checkout = Checkout::or_project(machine)?;
+    let due = checkout.due_phase_file(&Policies::load_for(&checkout, machine).workflow);
+    let mut request = DraftRequest { kind, title, from, reuse, mode, risk, complexity, preference, phase: None };
+    let place = phase_files::place(&mut request, due.clone(), &plans)?;
+    let mut draft = request.draft(&policies.planning.vocabulary, &|id| plans.get(id))?;
+    draft.warnings.extend(due.filter(|_| place.is_none()).map(|due| phase_files::warning(&due, &plans)));
     let report = match &request.reuse {
-        None => plans.add(&draft, None, &checkout).map(|(id, path)| made(&id, &path))?,
+        None => plans.add(&draft, place.as_deref(), &checkout).map(|(id, path)| made(&id, &path))?,
         Some(id) => {
             let (path, copy) = plans.replace(id, &draft, &checkout)?;
             let mut report = made(id, &path).with("replaced", copy.to_string_lossy());

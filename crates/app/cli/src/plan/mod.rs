@@ -4,6 +4,7 @@ mod artifacts;
 pub(crate) mod joins;
 mod learnings;
 mod listing;
+mod phase_files;
 mod sizing;
 mod tasks;
 
@@ -19,9 +20,9 @@ use system::Machine;
 pub(crate) enum PlanVerb {
     /// Rate a task's risk by its words, and say what research and validators it needs
     Risk(sizing::RiskFlags),
-    /// Choose how much of a plan a task needs
+    /// Choose how much of a plan a task needs, and its flow
     Tier(sizing::TierFlags),
-    /// Write a scope, research, a design or a plan from its template
+    /// Write a scope, research, a design or a plan from its template; in the workflow, the step's own file
     New(artifacts::NewFlags),
     /// List the plans and what led to them, the newest first
     List {
@@ -51,7 +52,7 @@ impl PlanVerb {
     pub fn run(self, machine: &Machine) -> Result<Report> {
         match self {
             Self::Risk(flags) => sizing::risk(&flags, machine),
-            Self::Tier(flags) => sizing::tier(&flags),
+            Self::Tier(flags) => sizing::tier(&flags, machine),
             Self::New(flags) => artifacts::new(flags, machine),
             Self::List { kind } => listing::run(kind, machine),
             Self::Pause(flags) => sizing::pause(&flags),

@@ -68,7 +68,7 @@ pub(super) fn risk(flags: &RiskFlags, machine: &Machine) -> Result<Report> {
     ))
 }
 
-pub(super) fn tier(flags: &TierFlags) -> Result<Report> {
+pub(super) fn tier(flags: &TierFlags, machine: &Machine) -> Result<Report> {
     let mut violations = Violations::default();
     let complexity = violations.check("--complexity", unless_blank(&flags.complexity)).flatten();
     let risk = violations.check("--risk", unless_blank(&flags.risk)).flatten();
@@ -76,16 +76,22 @@ pub(super) fn tier(flags: &TierFlags) -> Result<Report> {
 
     let chosen = tier::select(complexity, risk, flags.preference.as_deref());
     let sections = required_sections(chosen.tier);
+    let flows = Policies::load(machine).workflow.flows;
+    let mut others = flows.startable();
+    let careful_enough = chosen.flows().iter().copied().find(|flow| others.contains(flow));
+    let flow = careful_enough.unwrap_or(flows.default_name());
+    others.retain(|other| *other != flow);
     let text = format!(
-        "tier:        {}\nrecommended: {}\nsections:    {}",
+        "tier:        {}\nrecommended: {}\nsections:    {}\nflow:        {flow}\nother flows: {}",
         chosen.tier,
         chosen.recommended,
-        sections.join(", ")
+        sections.join(", "),
+        if others.is_empty() { "none".into() } else { others.join(", ") }
     );
     let json = json!({
         "tier": chosen.tier, "tier_recommended": chosen.recommended, "required_sections": sections,
         "complexity": chosen.complexity, "risk_level": chosen.risk, "risk_floor": Tier::floor(chosen.risk),
-        "preference_conflict": chosen.is_overruled,
+        "preference_conflict": chosen.is_overruled, "flow": flow, "other_flows": others,
     });
     Ok(Report::new(text, json).warning_of(chosen.warnings))
 }

@@ -49,7 +49,7 @@ impl<'a> Jobs<'a> {
 
     pub fn rows(&mut self, jobs: &[Job]) -> Result<Vec<ReportRow>> {
         let mut rows = Vec::new();
-        for &job in jobs {
+        for job in commands::jobs_for(jobs, self.settings()) {
             let name = job.name();
             let own = match self.commands(job) {
                 None => vec![ReportRow::new(name, ValidatorStatus::Off, "the policy switches it off")],

@@ -71,7 +71,7 @@ pub(crate) fn run(arguments: &ValidateArguments, machine: &Machine) -> Result<Re
         sections.push(section("architecture", architecture(&changes)));
     }
     if is_wanted(Validator::Ci) {
-        sections.push(section("ci", jobs.rows(&[Job::Build, Job::Test, Job::Lint, Job::Format, Job::Audit])?));
+        sections.push(section("ci", jobs.rows(&Job::CI)?));
     }
 
     let warnings = crate::policy::warnings(&policies);
@@ -88,15 +88,22 @@ pub(crate) fn run(arguments: &ValidateArguments, machine: &Machine) -> Result<Re
     Ok(Report::new(parts.collect::<Vec<_>>().join("\n\n"), json).failing_if(has_failed))
 }
 
+/// The commands of `checks run`.
+pub(crate) fn for_gate(policies: &Policies, machine: &Machine, limit: TimeLimit) -> Vec<(Job, ValidatorCommand)> {
+    validate::commands::for_gate(&policies.validate, &Jobs::new(policies, machine, limit))
+}
+
 /// A mistyped command or floor must not let a change through on the defaults.
-fn policy_gap(policies: &Policies) -> Option<ReportRow> {
+pub(crate) fn has_policy_gap(policies: &Policies) -> bool {
     let loses_file = |note: &&Note| {
         let is_managed = note.file.as_os_str() == model::MANAGED_POLICY;
         !is_managed && (note.line.is_none() || note.text.starts_with("not valid TOML"))
     };
-    let has_gap =
-        policies.validate.has_mistake || policies.notes_with(config::NoteStatus::Invalid).iter().any(loses_file);
-    has_gap.then(|| ReportRow {
+    policies.validate.has_mistake || policies.notes_with(config::NoteStatus::Invalid).iter().any(loses_file)
+}
+
+fn policy_gap(policies: &Policies) -> Option<ReportRow> {
+    has_policy_gap(policies).then(|| ReportRow {
         is_required: true,
         ..ReportRow::not_run("the policy's own checks", "mend what the warning names")
     })

@@ -1,5 +1,6 @@
 //! `interlock checks`
 
+use super::usual_checks;
 use crate::input;
 use crate::report::Report;
 use crate::runner::{self, CheckRun, TimeLimit};
@@ -11,6 +12,7 @@ use serde_json::json;
 use std::path::PathBuf;
 use store::Checkout;
 use system::Machine;
+use validate::commands::{Job, ValidatorCommand};
 use workflow::Ending;
 use workflow::checks::CheckCommand;
 
@@ -18,7 +20,7 @@ use workflow::checks::CheckCommand;
 pub(crate) enum ChecksVerb {
     /// Run commands in order from the project's root, with no shell (in a step that writes files or needs checks)
     Run {
-        /// A JSON list of {"argv": [...], "label"?}; `-` reads stdin. By default, the policy's `[workflow] checks`
+        /// A JSON list of {"argv": [...], "label"?}; `-` reads stdin. By default, the policy's checks, or else the usual ones
         #[arg(long)]
         file: Option<PathBuf>,
         #[command(flatten)]
@@ -34,28 +36,29 @@ impl ChecksVerb {
         let position = state.position(&policies.workflow.flows)?;
         position.require_checks_step()?;
         policies.workflow.require_readable_checks()?;
-        let required = &policies.workflow.checks;
-        let checks = match file {
-            Some(file) => CheckCommand::parse_list(&input::read(&file)?)?,
-            None => required.clone(),
+        let there = Machine::at(Some(&checkout.tree), machine.environment.clone())?;
+        let chosen = match file {
+            Some(file) => {
+                let given = CheckCommand::parse_list(&input::read(&file)?)?;
+                given.into_iter().map(|check| (Job::Checks, ValidatorCommand::named(check))).collect()
+            }
+            None => usual_checks::of_project(&policies, &there, limit)?,
         };
-        if checks.is_empty() {
-            let warnings = crate::policy::warnings(&policies).map(|lines| format!("\n{lines}")).unwrap_or_default();
-            return Err(Problem::new(format!("the policy names no checks{warnings}"))
-                .help(r#"pass `--file` with [{"argv": ["cargo", "test"]}], or set `checks` under [workflow]"#));
-        }
-        refuse_risky(&checks, &policies, &Machine::at(Some(&checkout.tree), machine.environment.clone())?)?;
+        let checks: Vec<CheckCommand> = chosen.iter().map(|(_, command)| command.check.clone()).collect();
+        refuse_risky(&checks, &policies, &there)?;
 
         let mut outcomes = Vec::new();
         for (number, check) in (1..).zip(&checks) {
             let progress = format!("[{number}/{}]", checks.len());
             outcomes.push(masked(runner::run(check, &progress, &checkout.tree, limit)?));
         }
-        let counts = CheckCommand::all_in(required, &checks);
+        let (outcomes, not_run) = usual_checks::without_missing_tools(&chosen, outcomes)?;
+        let counts = CheckCommand::all_in(&policies.workflow.checks, &checks);
         if counts {
             checkout.record_checks(&checks, ending(&outcomes), position, &policies.workflow, machine)?;
         }
-        Ok(report(&outcomes, counts, position.step.checks.unwrap_or(Ending::Pass)))
+        let report = report(&outcomes, counts, position.step.checks.unwrap_or(Ending::Pass));
+        Ok(usual_checks::with_notes(report, &chosen, &outcomes, not_run))
     }
 }
 
@@ -94,7 +97,8 @@ fn report(outcomes: &[CheckRun], counts: bool, needed: Ending) -> Report {
     let mut lines = Vec::new();
     for outcome in outcomes {
         let result = match outcome.exit_code {
-            Some(0) => "passed".into(),
+            Some(0) if outcome.passed => "passed".into(),
+            Some(0) => "FAILED, as it lists files".into(),
             Some(code) => format!("FAILED with exit code {code}"),
             None if outcome.timed_out => "TIMED OUT".into(),
             None => "FAILED".into(),

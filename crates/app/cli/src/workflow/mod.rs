@@ -9,6 +9,7 @@ pub(crate) mod roadmap;
 pub(crate) mod state;
 pub(crate) mod status;
 pub(crate) mod todo;
+mod usual_checks;
 
 use crate::report::Report;
 use clap::Subcommand;

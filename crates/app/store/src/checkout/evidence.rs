@@ -1,10 +1,8 @@
 //! The active phase's artifacts. A session in a worktree may have written them in either checkout.
 
 use super::Checkout;
-use crate::Plans;
 use model::text::without_bom;
 use model::{Fingerprint, Problem, Result};
-use planning::artifact::linked_plan;
 use std::path::{Path, PathBuf};
 use std::time::UNIX_EPOCH;
 use system::files;
@@ -19,19 +17,16 @@ impl Checkout {
         // Also at the sign-off, since the linked file may change during the review.
         let signed = next.position(&settings.flows)?.step;
         let plans = [position.step.needed_artifact(), signed.plan.as_deref().filter(|_| signed.needs_sign_off)];
-        if position.way(to)?.1 == Way::Forward && plans.contains(&Some(artifacts::PLAN)) {
-            self.check_linked_plan(state)
-                .map_err(planning::within(&format!("cannot leave step `{}`", position.step.name)))?;
+        if position.way(to)?.1 == Way::Forward {
+            let leaving = format!("cannot leave step `{}`", position.step.name);
+            if plans.contains(&Some(artifacts::PLAN)) {
+                self.check_plan(state).map_err(planning::within(&leaving))?;
+            }
+            if position.step.needed_artifact() == Some(artifacts::RESEARCH) {
+                self.check_research(state).map_err(planning::within(&leaving))?;
+            }
         }
         Ok(next)
-    }
-
-    fn check_linked_plan(&self, state: &State) -> Result<()> {
-        let Some((file, text)) = self.artifact_text(state, artifacts::PLAN) else { return Ok(()) };
-        let Some(id) = linked_plan(&file, &text)? else { return Ok(()) };
-        let (here, home) = (Plans { root: &self.tree }, Plans { root: &self.root });
-        let plans = if here.find(&id).is_err() && home.find(&id).is_ok() { home } else { here };
-        plans.require_sound(&plans.find(&id).map_err(planning::within(&file))?)
     }
 
     fn evidence(&self, position: Position, settings: &WorkflowSettings) -> Result<Evidence> {

@@ -7,12 +7,14 @@ mod evidence;
 mod finding;
 mod memory_cursors;
 mod out_of_turn;
+mod phase_plans;
 mod snippets;
 mod state;
 mod todos;
 
 pub use confidence::Confidence;
 pub use out_of_turn::OutOfTurn;
+pub use phase_plans::PhaseFile;
 pub use state::Changed;
 
 use model::text::without_bom;

@@ -18,9 +18,15 @@ pub(super) fn cargo(job: Job, root: &dyn Root) -> Option<ValidatorCommand> {
         Job::Lint => ("clippy --workspace --all-targets -- -D warnings".into(), NO_SUBCOMMAND),
         Job::Format => ("fmt --all --check".into(), NO_SUBCOMMAND),
         Job::Audit => ("audit".into(), NO_SUBCOMMAND),
-        Job::Contract | Job::EndToEnd => return None,
+        Job::Checks | Job::Contract | Job::EndToEnd => return None,
     };
-    Some(ValidatorCommand::usual(&format!("cargo {words}"), excuses))
+    let has_settings = |tool: &str| root.has(&format!("{tool}.toml")) || root.has(&format!(".{tool}.toml"));
+    let is_guess = match job {
+        Job::Lint => !has_settings("clippy") && !root.text("Cargo.toml")?.contains("lints.clippy"),
+        Job::Format => !has_settings("rustfmt"),
+        _ => false,
+    };
+    Some(ValidatorCommand { is_guess, ..ValidatorCommand::usual(&format!("cargo {words}"), excuses) })
 }
 
 pub(super) fn go(job: Job, root: &dyn Root) -> Option<ValidatorCommand> {
@@ -32,6 +38,6 @@ pub(super) fn go(job: Job, root: &dyn Root) -> Option<ValidatorCommand> {
         Job::Lint => ValidatorCommand::usual("go vet ./...", &[]),
         Job::Format => ValidatorCommand { must_be_silent: true, ..ValidatorCommand::usual("gofmt -l .", &[]) },
         Job::Audit => ValidatorCommand::usual("govulncheck ./...", &["fetching vulnerabilities"]),
-        Job::Coverage | Job::Contract | Job::EndToEnd => return None,
+        Job::Checks | Job::Coverage | Job::Contract | Job::EndToEnd => return None,
     })
 }

@@ -1,10 +1,13 @@
 //! Which command does each job: the policy's, else the usual one of each ecosystem that the project has.
 
+mod checks;
 mod defaults;
 mod node_manager;
 mod npm;
 mod python;
 mod python_audit;
+
+pub use checks::{for_gate, jobs_for};
 
 use crate::ValidateSettings;
 use crate::source::FileRole;
@@ -17,6 +20,8 @@ pub const INPUT: &str = "{input}";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Job {
+    /// The list under `[workflow]`.
+    Checks,
     Build,
     Test,
     Contract,
@@ -28,6 +33,9 @@ pub enum Job {
 }
 
 impl Job {
+    /// What must pass before a merge.
+    pub const CI: [Self; 6] = [Self::Checks, Self::Build, Self::Test, Self::Lint, Self::Format, Self::Audit];
+    /// Those that `[validate]` may name.
     pub const ALL: [Self; 8] = [
         Self::Build,
         Self::Test,
@@ -42,6 +50,7 @@ impl Job {
     /// Its key in the policy.
     pub fn name(self) -> &'static str {
         match self {
+            Self::Checks => "checks",
             Self::Build => "build",
             Self::Test => "test",
             Self::Contract => "contract",
@@ -71,6 +80,8 @@ pub struct ValidatorCommand {
     excuses: &'static [&'static str],
     /// For a tool that lists the faults and exits 0.
     must_be_silent: bool,
+    /// Whether nothing in the project shows that it uses the tool.
+    is_guess: bool,
     pub input: Option<String>,
 }
 
@@ -78,7 +89,11 @@ impl ValidatorCommand {
     /// A toolchain's usual command, from blank-separated words.
     pub fn usual(words: &str, excuses: &'static [&'static str]) -> Self {
         let check = CheckCommand { argv: words.split(' ').map(Into::into).collect(), label: None };
-        Self { check, is_required: false, excuses, must_be_silent: false, input: None }
+        Self { is_required: false, excuses, ..Self::named(check) }
+    }
+
+    pub fn named(check: CheckCommand) -> Self {
+        Self { check, is_required: true, excuses: &[], must_be_silent: false, is_guess: false, input: None }
     }
 
     /// Whether a run that exited 0 found faults all the same. Vendored code isn't the project's to mend.
@@ -96,11 +111,9 @@ impl ValidatorCommand {
 
 /// None if the policy says that the project has no such job.
 pub fn for_job(job: Job, settings: &ValidateSettings, root: &dyn Root) -> Option<Vec<ValidatorCommand>> {
-    match settings.commands.iter().rfind(|(named, _)| *named == job) {
-        Some((_, check)) => {
-            let check = check.clone()?;
-            Some(vec![ValidatorCommand { check, is_required: true, excuses: &[], must_be_silent: false, input: None }])
-        }
+    match settings.named(job) {
+        _ if job == Job::Checks => Some(settings.checks.iter().cloned().map(ValidatorCommand::named).collect()),
+        Some(check) => Some(vec![ValidatorCommand::named(check.clone()?)]),
         None => {
             let mut commands = Vec::from_iter(defaults::cargo(job, root));
             commands.extend(npm::command(job, root));

@@ -13,6 +13,7 @@ pub(super) fn command(job: Job, root: &dyn Root) -> Option<ValidatorCommand> {
     let manager = Manager::of(manifest.as_ref(), root);
     let names: &[&str] = match job {
         Job::Audit => return Some(manager.audit(root)),
+        Job::Checks => return None,
         Job::Build => &["build"],
         Job::Test => &["test"],
         Job::Contract => &["test:contract", "test:contracts"],

@@ -27,10 +27,11 @@ pub(super) fn commands(job: Job, root: &dyn Root) -> Vec<ValidatorCommand> {
         Job::Lint => ("ruff", "check --no-fix .".into(), NO_PROGRAM),
         Job::Format => ("ruff", "format --check .".into(), NO_PROGRAM),
         Job::Audit => return python_audit::commands(&own("pip-audit", root).unwrap_or("pip-audit".into()), root),
-        Job::Build | Job::Contract | Job::EndToEnd => return Vec::new(),
+        Job::Checks | Job::Build | Job::Contract | Job::EndToEnd => return Vec::new(),
     };
     let program = own(name, root).or_else(|| managed(name, root)).unwrap_or(name.into());
-    vec![ValidatorCommand::usual(&format!("{program} {arguments}"), excuses)]
+    let is_guess = name == "ruff" && !names_tool(name, root);
+    vec![ValidatorCommand { is_guess, ..ValidatorCommand::usual(&format!("{program} {arguments}"), excuses) }]
 }
 
 /// The program in an environment inside the project.

@@ -1,7 +1,7 @@
 //! The flows that every project has.
 
 use super::{Detour, Ending, Flow, IDLE, Step, Writes};
-use crate::artifacts::{AUDIT, LESSON, PLAN, VERIFICATION, WAVE};
+use crate::artifacts::{AUDIT, LESSON, PLAN, RESEARCH, VERIFICATION, WAVE};
 use std::sync::LazyLock;
 
 /// The default flow, and that of a state which names none.
@@ -38,7 +38,7 @@ fn full() -> Flow {
         Detour { to: "checks", resumes_at: "review", purpose: "for a small fix that needs only the checks" };
     let steps = vec![
         row("triage", "", "", "research plan", IDLE),
-        row("research", "", "research.md", "discuss plan", ""),
+        row("research", "", RESEARCH, "discuss plan", ""),
         row("discuss", "", "context.md", "plan", ""),
         row("plan", "", PLAN, "plan-review", ""),
         row("plan-review", "", "plan-review.md", "execute", "plan"),
