@@ -137,3 +137,10 @@ fn the_agent_is_nudged_once_for_each_band_and_again_after_a_compaction() {
         }
     });
 }
+
+#[test]
+fn another_agent_is_not_given_the_figures_of_claude_codes_latest_session() {
+    let scratch = crate::scratch();
+    scratch.use_tokens(50_000);
+    assert_contains(&scratch.with("GEMINI_CLI", "1").interlock("context status").error(), &["Gemini CLI's"]);
+}

@@ -36,6 +36,8 @@ pub struct Environment {
     /// Whether nobody is at a terminal, as in a `-p` run.
     pub is_unattended: bool,
     pub is_inside_agent: bool,
+    /// The name of the agent whose shell this is, if that isn't `client`.
+    pub other_agent: Option<&'static str>,
     pub is_inside_tmux: bool,
     pub is_inside_herdr: bool,
     pub herdr_workspace: Option<String>,
@@ -87,6 +89,7 @@ impl Environment {
             session: text(client.variables.session),
             is_unattended: text(client.variables.attended).as_deref() == Some("0"),
             is_inside_agent: variable(client.variables.inside_agent).is_some(),
+            other_agent: None,
             is_inside_tmux: variable("TMUX").is_some(),
             is_inside_herdr: text("HERDR_ENV").as_deref() == Some("1"),
             herdr_workspace: text("HERDR_WORKSPACE_ID"),
@@ -98,6 +101,7 @@ impl Environment {
     /// For the CLI, which any agent's shell may run.
     pub fn heed_shell_of(&mut self, other: &Client) {
         if variable(other.variables.inside_agent).is_some() {
+            self.other_agent = self.other_agent.or((!self.is_inside_agent).then_some(other.name));
             self.is_inside_agent = true;
             self.session = self.session.take().or_else(|| text(other.variables.session));
         }

@@ -16,6 +16,9 @@ pub fn of_session(session: &SessionId, machine: &Machine) -> Option<PathBuf> {
 
 /// That of the agent's own session or, in a terminal, the project's latest.
 pub fn current(machine: &Machine) -> Result<PathBuf> {
+    if let Some(agent) = machine.environment.other_agent {
+        return Err(Problem::new(format!("this reads Claude Code's transcripts, and the session is {agent}'s")));
+    }
     let found = match machine.environment.session()? {
         Some(session) => of_session(&session, machine),
         None => latest(machine)?,

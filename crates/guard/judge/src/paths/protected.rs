@@ -6,7 +6,7 @@ use crate::Rule;
 use crate::pattern::listed;
 use model::fake::FAKE_CLIENT;
 use model::paths::in_lower_case;
-use model::{Access, Action, Client, ClientFolders, Places, Risk};
+use model::{Access, Action, Client, ClientFolders, Places, Risk, Target};
 use std::path::{Path, PathBuf};
 
 pub(crate) const HOOK_BINARIES: [&str; 6] =
@@ -193,9 +193,18 @@ fn changes_guard(machine: &Machine, access: &Access, path: &str) -> bool {
     let takes_folder = access.action == Action::MoveAway || (access.action == Action::Delete && access.recursive);
     let is_own_folder = listed("*/.claude */.interlock */.claude/* */.interlock/* */interlock", path);
     files.iter().any(|file| {
-        could_be(target, file)
+        (could_be(target, file) && !is_out_of_reach(machine, target, file))
             || (takes_folder && is_own_folder && could_hold(target, file) && is_kept(machine, places, file))
     })
+}
+
+/// A pattern that doesn't name a file's folder, such as `**/*.toml`, can't make the file there.
+fn is_out_of_reach(machine: &Machine, target: &Target, file: &Path) -> bool {
+    let Target::Within { pattern, .. } = target else { return false };
+    let spelled = in_lower_case(&target.spelled());
+    let folder = file.parent().and_then(Path::file_name);
+    let names_folder = spelled.iter().any(|name| folder.is_some_and(|folder| folder.eq_ignore_ascii_case(name)));
+    pattern.starts_with("**/") && !target.has_gap() && !names_folder && machine.entry(file) == model::Entry::Missing
 }
 
 /// The plugin's own files, and the client's record of where they are.
