@@ -1,7 +1,7 @@
 //! What the real clients sent, through their own registration and through Claude Code's.
 
 use crate::{PUSH, assert_contains, scratch};
-use scratch::{Agent, Heard};
+use scratch::{Agent, Heard, Scratch};
 use serde_json::Value;
 
 const CAPTURED: [&str; 3] = ["codex", "gemini", "copilot"];
@@ -55,18 +55,31 @@ fn a_payload_through_claude_codes_file_is_answered_in_its_senders_way() {
 }
 
 #[test]
-fn a_client_with_its_own_registration_is_answered_only_there() {
-    for (id, file) in [("copilot", ".github/hooks/interlock.json"), ("cursor", "../.cursor/hooks.json")] {
+fn a_client_whose_own_registration_works_is_answered_only_there() {
+    for (id, scope, file) in [
+        ("copilot", "", ".github/hooks/interlock.json"),
+        ("copilot", "--local", ".github/copilot/settings.local.json"),
+        ("copilot", "--user", "../.copilot/hooks/interlock.json"),
+        ("cursor", "--user", "../.cursor/hooks.json"),
+    ] {
         let agent = scratch().agent(id);
-        let through_claude =
-            || agent.hear(&agent.scratch.run("pre-tool-use", &[], agent.shell_call(PUSH).to_string()), true);
-        let registration = format!(r#"{{"command": "pre-tool-use --agent {id}"}}"#);
-        for (text, verdict) in
-            [(r#"{"command": "lint"}"#, "hold"), (&registration[1..], "hold"), (&registration, "pass")]
-        {
-            agent.scratch.write(file, text);
-            assert_eq!(through_claude().verdict(), verdict, "{id} {text}");
-            assert_eq!(agent.shell(PUSH).verdict(), "hold");
+        let through_claude = |scratch: &Scratch| {
+            agent.hear(&scratch.run("pre-tool-use", &[], agent.shell_call(PUSH).to_string()), true).verdict()
+        };
+        agent.scratch.interlock(&format!("install --agent {id} {scope}")).succeeded();
+        let installed = agent.scratch.read(file);
+        assert_eq!([through_claude(&agent.scratch), agent.shell(PUSH).verdict()], ["pass", "hold"], "{file}");
+        if scope.is_empty() {
+            assert_eq!(through_claude(&agent.scratch.with("PATH", "/usr/bin:/bin")), "hold");
+        }
+        for broken in [
+            installed[1..].to_owned(),
+            format!("\u{feff}{installed}"),
+            installed.replacen('{', r#"{"disableAllHooks": true,"#, 1),
+            installed.replace("--agent", "--quiet"),
+        ] {
+            agent.scratch.write(file, &broken);
+            assert_eq!(through_claude(&agent.scratch), "hold", "{broken}");
         }
     }
 }

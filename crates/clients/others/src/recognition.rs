@@ -5,7 +5,9 @@ use crate::{codex, copilot, cursor, gemini};
 use adapter::Adapter;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use std::path::PathBuf;
+use serde_json::Value;
+use std::io::BufReader;
+use std::path::Path;
 use system::{Environment, files};
 
 #[derive(Deserialize)]
@@ -44,20 +46,29 @@ fn by_variables() -> Option<&'static dyn Adapter> {
 }
 
 /// Whether the client also runs the hooks that `interlock install --agent` gave it, which then answer for both.
+/// In doubt it doesn't, since a second answer only repeats the first.
 pub fn has_own_registration(environment: &Environment) -> bool {
-    let (of_user, of_project) = match environment.client.id {
-        id if id == copilot::CLIENT.id => ("hooks/interlock.json", ".github/hooks/interlock.json"),
-        id if id == cursor::CLIENT.id => ("hooks.json", ".cursor/hooks.json"),
+    let (of_user, of_project): (&str, &[&str]) = match environment.client.id {
+        id if id == copilot::CLIENT.id => {
+            ("hooks/interlock.json", &[".github/hooks/interlock.json", ".github/copilot/settings.local.json"])
+        }
+        id if id == cursor::CLIENT.id => ("hooks.json", &[".cursor/hooks.json"]),
         _ => return false,
     };
-    let places = [(&environment.client_config, of_user), (&environment.session_project, of_project)];
-    let files = places.into_iter().filter_map(|(folder, file)| Some(folder.as_ref()?.join(file)));
-    let flag = format!("--agent {}", environment.client.id);
-    let is_ours = |text: String| text.contains("pre-tool-use") && text.contains(&flag) && is_json(&text);
-    files.filter_map(|file: PathBuf| files::read(&file).ok()?).any(is_ours)
+    let of_project = environment.session_project.iter().flat_map(|root| of_project.iter().map(|file| root.join(file)));
+    let mut files = environment.client_config.iter().map(|folder| folder.join(of_user)).chain(of_project);
+    files.any(|file| registers(&file, environment).unwrap_or(false))
 }
 
-/// A client skips a file that it can't read.
-fn is_json(text: &str) -> bool {
-    serde_json::from_str::<IgnoredAny>(text).is_ok()
+fn registers(file: &Path, environment: &Environment) -> Option<bool> {
+    // Strictly, since Copilot CLI skips a file with so much as a BOM.
+    let settings: Value = serde_json::from_reader(BufReader::new(files::open(file).ok()??)).ok()?;
+    let is_off = settings.get("disableAllHooks") == Some(&Value::Bool(true)) || settings.get("disabledHooks").is_some();
+    let hooks = settings.get("hooks")?;
+    let guard = hooks.get("PreToolUse").or(hooks.get("preToolUse"))?.to_string();
+    let finds_programs = match guard.contains("$PATH") {
+        true => environment.search_path.iter().any(|folder| folder.join("pre-tool-use").is_file()),
+        false => guard.contains(std::env::current_exe().ok()?.parent()?.to_str()?),
+    };
+    Some(!is_off && finds_programs && guard.contains(&format!("--agent {}", environment.client.id)))
 }
