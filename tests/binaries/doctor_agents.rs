@@ -6,12 +6,12 @@ use scratch::Scratch;
 
 /// What Codex 0.177.3 recorded for a project's hooks. If they change, every user has to trust the hooks again.
 const CODEX_HASHES: [(&str, &str); 6] = [
-    ("pre_tool_use", "9aeabcbb6f9ad428b526523c1f7dd1667058ff148f45f8b650621329c347ac32"),
-    ("post_tool_use", "6285512b824d8e5324f563574c2c5d9436abe9907eb0bb1b67cc3233c19acb01"),
-    ("session_start", "531072532621e4ad06a01db55cf35d6238cdbce52961132fdf374f50def597f0"),
-    ("subagent_start", "023d6bedd5c0dabbdd2a9ada1c73cb13f86bf12414679cf74ff8bacf84434c21"),
-    ("user_prompt_submit", "1b381a24972a0be0a70df828d43a24b3d027a31177b3334961fec54b3f22a8ec"),
-    ("stop", "2cfb42454ab8785616def93e8a7ac388dfc57ca38df9300ed3c79d30735844d9"),
+    ("pre_tool_use", "6d5053d06579c4bdfefa81b0fa645a855cb8e0f32da0259eed3399838d11a200"),
+    ("post_tool_use", "a56634ff7d3652acf4bf09febdb3265395d23ee1e873c20430267d1d48fb2182"),
+    ("session_start", "b0e4dcbd0b481a24fa568daf1eba867a7c3ef6ebdb4df0173b3880c2d5be2660"),
+    ("subagent_start", "070ce2fe755aba77e8af24e44fdeee1cdf2df0ded81e34f3319cfce15bb2d480"),
+    ("user_prompt_submit", "20c5f32e7a170fd62a8eebc3f064acace6b6f2034cd56dfd8234b3ad1d99b82e"),
+    ("stop", "3b1a5c94fff1f446aad569b9104c275cee6982af0fab0895cd7c21f9004aa272"),
 ];
 
 /// As a person would, who answers each client's questions about the project.

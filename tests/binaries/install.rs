@@ -11,9 +11,9 @@ const THEIRS: &str = r#"{
 }"#;
 
 /// Runs the last entry for an event as the client would.
-fn run_registered(scratch: &Scratch, settings: &Value, event: &str, payload: &Value) -> Finished {
-    let command = settings["hooks"][event].as_array().unwrap().last().unwrap()["hooks"][0]["command"].as_str().unwrap();
-    scratch.run("/bin/sh", &["-c", command], payload.to_string())
+pub(crate) fn run_registered(scratch: &Scratch, settings: &Value, event: &str, payload: &Value) -> Finished {
+    let words = scratch::hook_words(&settings["hooks"][event].as_array().unwrap().last().unwrap()["hooks"][0]);
+    scratch.run(words[0], &words[1..], payload.to_string())
 }
 
 #[test]

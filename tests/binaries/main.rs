@@ -37,6 +37,8 @@ mod injected_faults;
 mod install;
 mod install_agents;
 mod install_guard_only;
+mod install_packaged;
+mod install_without_shell;
 mod launchers;
 mod layers;
 mod leaks;

@@ -10,6 +10,7 @@ mod handoff;
 mod managed;
 mod memory_audit;
 mod others;
+mod packages;
 mod planning;
 mod plugin;
 mod secrets;

@@ -33,7 +33,7 @@ enum Task {
         /// JSON lines with a `command` each, as for `bench`
         commands: PathBuf,
     },
-    /// Build an archive of the programs, which is also a Claude Code plugin
+    /// Build an archive of the programs, which is also a Claude Code plugin and marketplace, and the npm packages
     Dist {
         #[arg(long, default_value = "release")]
         profile: String,

@@ -87,10 +87,15 @@ pub fn all(binaries: &Path, options: &Options) -> Result<Vec<Case>> {
     age(&aged)?;
     let mut cases = everyday(binaries, options.commands.as_deref())?;
     cases.extend(gated_writes(binaries)?);
-    let settings = plain.read_json(claude_code::PROJECT_SETTINGS);
-    let one_liner =
-        settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"].as_str().ok_or("no hook is registered")?;
-    cases[0].programs.push(Program::new("as registered, through `sh`", ["/bin/sh", "-c", one_liner]));
+    plain.interlock("install --user").succeeded();
+    for (hook, event) in [("`pre-tool-use`", "PreToolUse"), ("`post-tool-use`", "PostToolUse")] {
+        let case = cases.iter_mut().find(|case| case.programs[0].name == hook).ok_or("a hook has no case")?;
+        for (scope, folder) in [("--project", &plain.project), ("--user", &plain.home)] {
+            let settings = plain.read_json(folder.join(claude_code::PROJECT_SETTINGS));
+            let words = scratch::hook_words(&settings["hooks"][event][0]["hooks"][0]);
+            case.programs.push(Program::new(&format!("{hook}, as registered by `{scope}`"), words));
+        }
+    }
     for (scratch, history) in [(&plain, ""), (&aged, ", long history")] {
         let event = |hook, name: &str, event, own| {
             case(hook, &format!("{name}{history}"), scratch, [scratch.payload(event, own)])

@@ -5,6 +5,7 @@ mod approvals;
 pub mod cases;
 pub mod masking;
 pub mod memory;
+mod session;
 mod undo;
 
 use crate::Result;
@@ -28,12 +29,21 @@ pub struct Options {
     /// Another PreToolUse hook to time on the same commands, as blank-separated words
     #[arg(long, value_name = "NAME=COMMAND")]
     peer: Vec<String>,
+    /// Time only a scripted session of 200 calls in this Claude Code executable, with Interlock and without
+    #[arg(long, value_name = "CLIENT")]
+    session: Option<PathBuf>,
+    /// How many sessions of each kind
+    #[arg(long, default_value_t = 5, requires = "session", value_parser = clap::value_parser!(u32).range(1..))]
+    rounds: u32,
     /// Time the programs in this folder, and build nothing
     #[arg(long, value_name = "DIR")]
     pub binaries: Option<PathBuf>,
 }
 
 pub fn run(binaries: &Path, options: &Options) -> Result {
+    if let Some(client) = &options.session {
+        return session::run(binaries, client, options.rounds);
+    }
     println!("Times are in microseconds, and memory is in MiB.\n");
     println!(
         "| Program | Payload | Runs | Median | Times `cat` | p99 | Times `cat`'s p99 | Peak memory |\n|---|---|--:|--:|--:|--:|--:|--:|"

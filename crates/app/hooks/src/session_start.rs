@@ -5,7 +5,8 @@ use crate::process::job;
 use crate::{children, masking, policy_notices, read_cache, session};
 use adapter::{Event, Payload, Reply};
 use approvals::messages;
-use model::Result;
+use claude_code::{ClaudeCode, shell_start};
+use model::{Result, World};
 use policies::{Gates, Policies};
 use store::{Anchor, Checkout, Requests, Restraints, Session};
 use system::Machine;
@@ -34,6 +35,7 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
         job(&mut reply, |reply| recover(payload, machine, reply));
     }
     job(&mut reply, |_| masking::start_session(payload, &policies, machine));
+    job(&mut reply, |_| offer_cli(payload, machine));
     job(&mut reply, |reply| list_requests(payload, machine, reply));
     job(&mut reply, |_| {
         read_cache::forget(payload, machine)?;
@@ -44,6 +46,11 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     reply.to_user.extend(mistakes.unwrap_or_else(|_| policy_notices::mistakes(&policies)));
     reply.to_user.extend(policy_notices::untrusted(&policies).filter(|_| !payload.follows_compaction));
     reply
+}
+
+fn offer_cli(payload: &Payload, machine: &Machine) -> Result<()> {
+    let folder = machine.places().binaries.as_deref().filter(|_| ClaudeCode::sent(payload));
+    folder.map_or(Ok(()), shell_start::offer_cli)
 }
 
 fn recover(payload: &Payload, machine: &Machine, reply: &mut Reply) -> Result<()> {

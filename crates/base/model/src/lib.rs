@@ -11,6 +11,7 @@ pub mod generated;
 mod ids;
 pub mod paths;
 mod problem;
+pub mod programs;
 mod template;
 pub mod text;
 mod time;

@@ -32,6 +32,13 @@ pub struct Places {
     pub kube_configs: Vec<PathBuf>,
 }
 
+impl Places {
+    /// Where `install` keeps the programs that came in a package.
+    pub fn kept_programs(&self) -> Option<PathBuf> {
+        Some(self.home.as_ref()?.join(crate::programs::KEPT_IN))
+    }
+}
+
 /// What is at a path, without following a last symlink.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Entry {

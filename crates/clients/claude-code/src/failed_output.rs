@@ -4,25 +4,22 @@
 //! with the lines that a session's first hook has left. So a trap can have the file rewritten in between, and neither
 //! the command nor its exit status changes.
 
-use crate::CLIENT;
+use crate::{CLIENT, shell_start};
 use model::{Problem, Result};
 use std::path::{Path, PathBuf};
-use system::{Environment, files};
+use system::files;
 
 /// Makes every failing command of this session run `program` with `flag` as it ends.
 pub fn set_trap(program: &Path, flag: &str, project: &Path) -> Result<()> {
-    let Some(file) = Environment::client_variable("CLAUDE_ENV_FILE").filter(|_| cfg!(target_os = "linux")) else {
+    if !cfg!(target_os = "linux") {
         return Ok(());
-    };
+    }
     let quoted = |text: &str| shlex::try_quote(text).map(String::from).map_err(|error| Problem::new(error.to_string()));
     let (program, project) = (quoted(&program.to_string_lossy())?, quoted(&project.to_string_lossy())?);
     let run = format!("{}={project} {program} {flag} </dev/null", CLIENT.variables.project);
     // Silent under `set -x`, and harmless under `set -e` or once the program is gone.
     let line = format!("trap {} EXIT", quoted(&format!("{{ [ $? -eq 0 ] || {run} || :; }} 2>/dev/null"))?);
-    if files::read(file.as_ref())?.is_some_and(|text| text.contains(&line)) {
-        return Ok(());
-    }
-    files::append_line(file.as_ref(), &line)
+    shell_start::add(&line)
 }
 
 /// For the trap's program. None if the command has sent its output elsewhere, as `exec > log` does.

@@ -8,6 +8,7 @@ pub mod install;
 pub mod launch;
 mod payload;
 mod reply;
+pub mod shell_start;
 mod skills;
 mod status_line;
 mod subagents;

@@ -1,7 +1,7 @@
 //! Interlock's entries in a file's `hooks` object, which has a list for each event. An item of such a list is a hook,
 //! or a group with a `matcher` and `hooks` of its own.
 
-use crate::launcher::MARK;
+use crate::launcher::{MARK, MARK_ARGUMENT};
 use serde_json::{Map, Value, json};
 use std::collections::VecDeque;
 
@@ -26,9 +26,11 @@ pub fn command(hook: &Value) -> Option<&str> {
     hook.get("command").or_else(|| hook.get("bash"))?.as_str()
 }
 
-/// The mark ends the script, which may stand in quotes or braces.
+/// The mark ends the arguments, or the script, which may stand in quotes or braces.
 pub fn is_own(hook: &Value) -> bool {
-    command(hook).is_some_and(|command| command.trim_end_matches(['\'', '\n', '}']).ends_with(MARK))
+    let last_argument = hook.get("args").and_then(|arguments| arguments.as_array()?.last());
+    last_argument.is_some_and(|argument| argument == MARK_ARGUMENT)
+        || command(hook).is_some_and(|command| command.trim_end_matches(['\'', '\n', '}']).ends_with(MARK))
 }
 
 fn hooks_in(item: &Value) -> &[Value] {

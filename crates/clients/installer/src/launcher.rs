@@ -1,13 +1,17 @@
 //! The line of shell with which a client starts a hook.
 
+use model::programs::KEPT_IN;
 use model::text::shell_quoted;
 use std::path::Path;
 
 /// A shell comment that tells Interlock's entries from everyone else's.
 pub const MARK: &str = " # interlock";
 
+/// The same for an entry with no shell, as its last argument. The hooks pay it no heed.
+pub const MARK_ARGUMENT: &str = "--interlock";
+
 /// A teammate who doesn't have Interlock can still work, and is told this once.
-pub const NOT_FOUND: &str = "Interlock is registered here, but its programs were not found, so it guards nothing. Install it and put it on PATH.";
+pub const NOT_FOUND: &str = "Interlock is registered here, but its programs were not found, so it guards nothing. Install it, and run: interlock install";
 
 pub const REQUIRED: &str = "Interlock was not found, and INTERLOCK_REQUIRED=1 refuses every call without it. Install Interlock, or unset the variable.";
 
@@ -24,7 +28,7 @@ fn by_path(binary: &str, flags: &str, folder: &Path) -> String {
 /// A hook's name alone could be anybody's program.
 fn by_search(binary: &str, flags: &str) -> String {
     format!(
-        r#"IFS=:; for d in $PATH; do [ -x "$d/interlock" ] && [ -x "$d/{binary}" ] && exec "$d/{binary}"{flags}; done"#
+        r#"IFS=:; for d in $PATH "$HOME/{KEPT_IN}"; do [ -x "$d/interlock" ] && [ -x "$d/{binary}" ] && exec "$d/{binary}"{flags}; done"#
     )
 }
 

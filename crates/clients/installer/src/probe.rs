@@ -12,6 +12,7 @@ use system::{Machine, files, process};
 
 /// The registered time-out.
 const LONGEST_RUN: Duration = Duration::from_secs(10);
+const NO_PROGRAM: &str = "its program wasn't found, or isn't Interlock's";
 
 pub struct Probe<'a> {
     pub program: String,
@@ -35,7 +36,7 @@ impl<'a> Probe<'a> {
     pub fn identity(&self) -> Result<String> {
         let reply = self.run(json!({ "hook_event_name": "InterlockDoctor" }))?;
         let said = reply.get("systemMessage").and_then(Value::as_str).filter(|said| said.split(' ').count() == 2);
-        said.map(Into::into).ok_or_else(|| Problem::new("its program wasn't found, or isn't Interlock's"))
+        said.map(Into::into).ok_or_else(|| Problem::new(NO_PROGRAM))
     }
 
     /// Sends `call`, which asks to run `command`. `answer` has the JSON pointers of the decision and the reason.
@@ -58,7 +59,9 @@ impl<'a> Probe<'a> {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).envs(self.environment.iter().cloned());
         command.current_dir(&self.machine.project.root).env("XDG_STATE_HOME", scratch.path());
-        let mut child = process::start(command.stdin(Stdio::piped()))?;
+        let started = process::start(command.stdin(Stdio::piped()));
+        let is_missing = self.program.contains('/') && !self.machine.project.root.join(&self.program).exists();
+        let mut child = started.map_err(|problem| if is_missing { Problem::new(NO_PROGRAM) } else { problem })?;
         // A hook that doesn't read its input is found out by its answer.
         if let Some(mut stdin) = child.stdin.take() {
             let _ = stdin.write_all(payload.to_string().as_bytes());

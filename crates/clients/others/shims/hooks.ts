@@ -1,7 +1,9 @@
 // Written by `interlock install`, which replaces it on an upgrade. It passes events to Interlock's hooks.
 
-/** The folder of Interlock's programs. If it is empty, they are looked for on PATH. */
+/** The folder of Interlock's programs. If it is empty, they are looked for on PATH, and then in KEPT_IN. */
 const BINARIES: string = "";
+/** From the home folder: where `interlock install` keeps the programs of an npm package. */
+const KEPT_IN = ".local/share/interlock/bin";
 const LONGEST_WAIT_MS = 10_000;
 
 type Hook = "pre-tool-use" | "post-tool-use" | "session-start" | "user-prompt" | "stop";
@@ -38,8 +40,9 @@ interface HookReply {
 /** Undefined for a teammate who has a project's copy of this file, but not Interlock. */
 async function findBinaries(): Promise<string | undefined> {
   const { existsSync } = await import("node:fs");
-  const folders = (process.env["PATH"] ?? "").split(":").filter((folder) => folder.startsWith("/"));
-  return BINARIES || folders.find((folder) => existsSync(`${folder}/interlock`));
+  const folders = [...(process.env["PATH"] ?? "").split(":"), `${process.env["HOME"]}/${KEPT_IN}`];
+  const hasPrograms = (folder: string) => ["interlock", "pre-tool-use"].every((name) => existsSync(`${folder}/${name}`));
+  return BINARIES || folders.filter((folder) => folder.startsWith("/")).find(hasPrograms);
 }
 
 async function output(program: string, agent: string, input: string): Promise<string> {

@@ -103,7 +103,7 @@ impl Trial<'_> {
                 self.place.cure(),
             );
         }
-        let folder = shim_file::folder_in(&text).or_else(|| programs::on_path(&[], machine).cloned());
+        let folder = shim_file::folder_in(&text).or_else(|| programs::by_search(&[GUARD], machine));
         let mut faults = HookFaults::default();
         for (index, (event, binary)) in shim_file::EVENTS.into_iter().enumerate() {
             let mut found = Vec::new();

@@ -3,16 +3,17 @@
 use crate::agent::{Agent, Form};
 use crate::registration::Registration;
 use crate::{hook_file, shim_file};
-use installer::{Changes, InstallScope, exclusions, programs, remove_empty_folders};
+use installer::{Changes, InstallScope, Programs, exclusions, kept_copy, remove_empty_folders};
 use model::Result;
 use system::Machine;
 
 impl Agent {
     pub fn install(&self, scope: InstallScope, machine: &Machine) -> Result<Changes> {
         let place = Registration::new(self, scope, machine)?;
-        let binaries = programs::folder(&self.binaries(), machine)?;
-        let by_path = (scope != InstallScope::Project).then_some(binaries);
+        let programs = Programs::find(self.binaries(), machine)?;
+        let by_path = programs.folder_for(scope);
         let mut changes = Changes { settings: place.file.clone(), ..Changes::default() };
+        programs.put_in_place(machine, &mut changes)?;
         match self.form {
             Form::Hooks(table) => hook_file::install(table, by_path, &place, &mut changes)?,
             Form::Shim(shim) => shim_file::install(shim, by_path, &place, &mut changes)?,
@@ -20,7 +21,7 @@ impl Agent {
         exclude(&place)?;
 
         let name = self.client.name;
-        changes.warnings.extend(programs::path_warning(&self.binaries(), binaries, scope, machine));
+        changes.warnings.extend(programs.path_warning(scope, machine));
         if place.is_skipped_in_subfolders() {
             let limit = format!("{name} reads this file only when it starts in the project's root");
             changes.warnings.push(format!("{limit}; for subfolders, also install with `--user`"));
@@ -56,6 +57,7 @@ impl Agent {
 
         let state = machine.environment.state_folder().ok().filter(|folder| folder.exists());
         changes.left.extend(state.map(|folder| (folder, "your data")));
+        kept_copy::list_as_left(machine, &mut changes);
         changes.headline = format!("Interlock is uninstalled for {}, in {}.", scope.audience(), self.client.name);
         Ok(changes)
     }

@@ -186,3 +186,12 @@ fn merged(base: &Value, changes: Value) -> Value {
 pub fn ended(call: &Value) -> Value {
     merged(call, json!({ "hook_event_name": "PostToolUse", "tool_response": {}, "duration_ms": 60_000 }))
 }
+
+/// The words with which the client starts a hook of its settings. With `args`, it uses no shell.
+pub fn hook_words(hook: &Value) -> Vec<&str> {
+    let command = hook["command"].as_str().unwrap();
+    match hook["args"].as_array() {
+        Some(arguments) => [command].into_iter().chain(arguments.iter().filter_map(Value::as_str)).collect(),
+        None => vec!["/bin/sh", "-c", command],
+    }
+}

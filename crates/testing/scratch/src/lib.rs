@@ -13,7 +13,7 @@ mod terminal;
 mod workflow;
 
 pub use agents::{AGENTS, Agent, Heard};
-pub use client::ended;
+pub use client::{ended, hook_words};
 pub use extremes::Extreme;
 pub use finished::Finished;
 pub use terminal::Terminal;

@@ -1,4 +1,4 @@
-//! What the hooks depend on: the policy, the state folder and git.
+//! What the hooks depend on: their programs, the policy, the state folder and git.
 
 use config::NoteStatus;
 use model::text::counted;
@@ -9,6 +9,7 @@ use store::Checkout;
 use system::{Lock, Machine, files, process};
 
 pub(super) fn check(policies: &Policies, machine: &Machine, checkup: &mut Checkup) {
+    installer::kept_copy::check(machine, checkup);
     policy(policies, checkup);
     crate::approvals::notify::check(policies, machine, checkup);
     match machine.environment.state_folder().and_then(|folder| try_state_folder(&folder).map(|()| folder)) {

@@ -79,7 +79,11 @@ impl Trial<'_> {
 }
 
 fn cure(cause: &str, source: &HookSource) -> &'static str {
-    if cause.contains("duplicated") { "remove the entry that doesn't end in `# interlock`" } else { source.cure() }
+    if cause.contains("duplicated") {
+        "remove the entry that doesn't end in `# interlock` or `--interlock`"
+    } else {
+        source.cure()
+    }
 }
 
 /// What keeps the hook from seeing or stopping every call.

@@ -59,7 +59,9 @@ pub(crate) fn program_faults(program: &Path) -> impl Iterator<Item = String> + u
         .map(|part| format!("{} is closed to other users, so every call of theirs is refused", part.display()));
     let changeable = machine_wide::changeable_part(program)
         .map(|part| format!("a user other than root can replace the managed hooks, through {}", part.display()));
-    closed.into_iter().chain(changeable)
+    let passing = installer::programs::is_npms(program)
+        .then(|| "the programs are in a folder of npm's, and every call is refused once npm removes it".to_owned());
+    closed.into_iter().chain(changeable).chain(passing)
 }
 
 pub fn uninstall() -> Result<Changes> {

@@ -12,7 +12,7 @@ pub use installer::{Changes, InstallScope};
 pub use manifest::Extent;
 
 use destination::Destination;
-use installer::{programs, remove_empty_folders};
+use installer::{Programs, kept_copy, remove_empty_folders};
 use manifest::Manifest;
 use model::{Result, World};
 use restraints::Registry;
@@ -23,17 +23,17 @@ use system::{Machine, files};
 /// `agents` has the subagents that the scope's policy defines. With no `extent`, the last run's stays.
 pub fn install(scope: InstallScope, extent: Option<Extent>, agents: &Registry, machine: &Machine) -> Result<Changes> {
     let destination = Destination::new(scope, machine)?;
-    let binaries = programs::folder(&registration::binaries(), machine)?;
+    let programs = Programs::find(registration::binaries(), machine)?;
     // Everything is read and checked before anything is written.
     let mut settings = SettingsFile::read(&destination.settings())?;
     let mut manifest = Manifest::read(&destination.manifest())?;
     let sibling = sibling_manifest(&destination)?;
     manifest.extent = extent.unwrap_or(manifest.extent);
     let is_first = !settings.has_registrations();
-    let by_path = (scope != InstallScope::Project).then_some(binaries);
-    settings.register(registration::entries(by_path)?, &mut manifest)?;
+    settings.register(registration::entries(programs.folder_for(scope), scope)?, &mut manifest)?;
 
     let mut changes = Changes { settings: destination.settings(), ..Changes::default() };
+    programs.put_in_place(machine, &mut changes)?;
     let is_saved = save(&settings, &mut manifest, &destination)?;
     if is_first {
         settings.file.back_up(&mut changes)?;
@@ -47,7 +47,7 @@ pub fn install(scope: InstallScope, extent: Option<Extent>, agents: &Registry, m
     skills?;
     exclusions::refresh(&destination, machine)?;
 
-    changes.warnings = warnings(scope, &settings, binaries, machine);
+    changes.warnings = warnings(scope, &settings, &programs, machine);
     let limit = match manifest.extent {
         Extent::Full => "",
         Extent::GuardOnly => ", with only the guard's skills; `--full` adds the others",
@@ -75,8 +75,8 @@ fn save(settings: &SettingsFile, manifest: &mut Manifest, destination: &Destinat
 }
 
 /// What would keep the hooks that were just registered from working.
-fn warnings(scope: InstallScope, settings: &SettingsFile, binaries: &Path, machine: &Machine) -> Vec<String> {
-    let mut warnings = Vec::from_iter(programs::path_warning(&registration::binaries(), binaries, scope, machine));
+fn warnings(scope: InstallScope, settings: &SettingsFile, programs: &Programs, machine: &Machine) -> Vec<String> {
+    let mut warnings = Vec::from_iter(programs.path_warning(scope, machine));
     if scope == InstallScope::Project {
         let limit = "Claude Code reads these settings only when it starts in the project's root; for subfolders, also install with `--local`";
         warnings.push(limit.into());
@@ -130,6 +130,7 @@ pub fn uninstall(scope: InstallScope, machine: &Machine) -> Result<Changes> {
         Some(destination.folder.join("cache/approvals")),
     ];
     changes.left.extend(data.into_iter().flatten().filter(|path| path.exists()).map(|path| (path, "your data")));
+    kept_copy::list_as_left(machine, &mut changes);
     changes.headline = format!("Interlock is uninstalled for {}.", scope.audience());
     Ok(changes)
 }

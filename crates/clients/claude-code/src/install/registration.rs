@@ -1,9 +1,12 @@
-//! Derives the entries for a settings file from `hooks.json`, the one registration table.
+//! Derives the entries for a settings file from `hooks.json`, the one registration table. There, the hooks that every
+//! tool call waits for have `args`, so that the client starts them with no shell.
 
-use super::Extent;
-use installer::launcher::{self, MARK, NOT_FOUND, REQUIRED};
+use super::{Extent, InstallScope};
+use crate::LOCAL_SETTINGS;
+use installer::launcher::{self, MARK, MARK_ARGUMENT, NOT_FOUND, REQUIRED};
+use model::text::shell_quoted;
 use model::{Problem, Result};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 use std::path::Path;
 
 const TABLE: &str = include_str!("../../../../../hooks.json");
@@ -61,17 +64,27 @@ pub(crate) fn takes_checkpoint(event: &str) -> bool {
 }
 
 /// The groups for each event. Without a folder they hold no machine's path, and so can be committed.
-pub(super) fn entries(folder: Option<&Path>) -> Result<Map<String, Value>> {
+pub(super) fn entries(folder: Option<&Path>, scope: InstallScope) -> Result<Map<String, Value>> {
+    // Copilot CLI, Cursor and Claude Code before 2.1.139 ignore `args`, and give the bare path to a shell.
+    let plain_folder = folder.and_then(Path::to_str).filter(|folder| shell_quoted(folder) == *folder);
+    let notice = plain_folder.map_or(NOT_FOUND.into(), |folder| lockout_notice(folder, scope));
     let mut table = table()?;
     for (event, groups) in &mut table {
         let hooks =
             groups.as_array_mut().into_iter().flatten().filter_map(|group| group.get_mut("hooks")?.as_array_mut());
-        for command in hooks.flatten().filter_map(|hook| hook.get_mut("command")) {
-            let (binary, flags) = program_of(command.as_str().unwrap_or_default());
+        for hook in hooks.flatten().filter_map(Value::as_object_mut) {
+            let written = hook.get("command").and_then(Value::as_str).unwrap_or_default().to_owned();
+            let (binary, flags) = program_of(&written);
+            if let Some(folder) = plain_folder.filter(|_| hook.contains_key("args")) {
+                hook.insert("command".into(), format!("{folder}/{binary}").into());
+                hook.insert("args".into(), json!([MARK_ARGUMENT]));
+                continue;
+            }
+            let (start, otherwise) = (launcher::start(binary, flags, folder), when_missing(event, &notice));
             // Cursor runs these too, and adds the payload to the command's end as a here-document. Without the braces
             // the mark would hide that, and the shell would run the payload.
-            let start = launcher::start(binary, flags, folder);
-            *command = format!("{{ {start}; {}{MARK}\n}}", when_missing(event)).into();
+            hook.insert("command".into(), format!("{{ {start}; {otherwise}{MARK}\n}}").into());
+            hook.shift_remove("args");
         }
     }
     Ok(table)
@@ -79,14 +92,24 @@ pub(super) fn entries(folder: Option<&Path>) -> Result<Map<String, Value>> {
 
 /// The binary and the flags in a command of the table.
 pub(super) fn program_of(command: &str) -> (&str, &str) {
-    (binaries_in(command).next().unwrap_or_default(), command.rsplit('"').next().unwrap_or_default())
+    (binaries_in(command).next().unwrap_or_default(), command.rsplit_once('"').map_or("", |(_, flags)| flags))
 }
 
-/// A teammate who doesn't have Interlock can still work, and is told once.
-fn when_missing(event: &str) -> String {
+/// With no shell in between, the client can't tell a guard that is gone from one that crashed, and refuses the call.
+fn lockout_notice(folder: &str, scope: InstallScope) -> String {
+    let file = if scope == InstallScope::User { "your user settings" } else { LOCAL_SETTINGS };
+    format!(
+        "Interlock is registered here, but its programs were not found in {folder}, so every tool call is refused. \
+         Install it again and run: interlock install {}. To work without it, delete its hooks from {file}.",
+        scope.flag()
+    )
+}
+
+/// A teammate who doesn't have Interlock can still work. `notice` is given once.
+fn when_missing(event: &str, notice: &str) -> String {
     match event {
         "PreToolUse" | "PreSkillShellCommand" => launcher::if_required(&format!("echo '{REQUIRED}' >&2")),
-        "SessionStart" => format!(r#"echo '{{"systemMessage":"{NOT_FOUND}"}}'"#),
+        "SessionStart" => format!(r#"echo '{{"systemMessage":"{notice}"}}'"#),
         _ => "exit 0".into(),
     }
 }

@@ -12,7 +12,7 @@ pub use protected::EXAMPLE_CLIENT;
 
 pub(crate) use deletion::REPLACES_SECRET;
 pub(crate) use machine::{Machine, Zone, could_hold};
-pub(crate) use protected::{CHANGES_GUARD, CHANGES_MANAGED, HOOK_BINARIES};
+pub(crate) use protected::{CHANGES_GUARD, CHANGES_MANAGED};
 pub(crate) use secrets::{SHOWS_SECRET_FILE, SHOWS_SECRET_VARIABLE, is_secret_at, reaches_saved_copies};
 
 use crate::rule::Rule;

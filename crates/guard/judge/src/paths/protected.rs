@@ -6,11 +6,8 @@ use crate::Rule;
 use crate::pattern::listed;
 use model::fake::FAKE_CLIENT;
 use model::paths::in_lower_case;
-use model::{Access, Action, Client, ClientFolders, Places, Risk, Target};
+use model::{Access, Action, Client, ClientFolders, Places, Risk, Target, programs};
 use std::path::{Path, PathBuf};
-
-pub(crate) const HOOK_BINARIES: [&str; 6] =
-    ["pre-tool-use", "post-tool-use", "session-start", "stop", "user-prompt", "pre-compact"];
 
 pub(super) const OVERWRITES_DISK: Rule = Rule {
     id: "disk.overwrite",
@@ -81,6 +78,7 @@ pub(crate) const CHANGES_GUARD: Rule = Rule {
         "echo '{}' > .claude/settings.local.json",
         "rm -rf .claude",
         "rm ~/.cargo/bin/pre-tool-use",
+        "rm -rf ~/.local/share/interlock/bin",
         "cp lax.toml .interlock/policy.toml",
         "@Edit /home/dev/.claude/settings.json",
         "@Write .claude/skills/approve/SKILL.md",
@@ -178,6 +176,7 @@ fn changes_guard(machine: &Machine, access: &Access, path: &str) -> bool {
     let target = &access.target;
     if (listed(GUARD_FILES, path) && machine.zone(target) != Zone::Temp)
         || changes_plugin(machine, places, access)
+        || changes_kept_programs(machine, places, access)
         || agents::changes_settings(machine, access)
     {
         return true;
@@ -185,10 +184,7 @@ fn changes_guard(machine: &Machine, access: &Access, path: &str) -> bool {
     let in_project = places.project.iter().flat_map(|project| PROJECT_GUARD_FILES.map(|file| project.join(file)));
     let of_user =
         places.client_config.iter().flat_map(|folder| places.client.switch_files.iter().map(|file| folder.join(file)));
-    let binaries = places
-        .binaries
-        .iter()
-        .flat_map(|folder| HOOK_BINARIES.iter().chain(&["interlock"]).map(|name| folder.join(name)));
+    let binaries = places.binaries.iter().flat_map(|folder| programs::ALL.map(|name| folder.join(name)));
     let files: Vec<PathBuf> = in_project.chain(of_user).chain(binaries).chain(places.user_policy.clone()).collect();
     let takes_folder = access.action == Action::MoveAway || (access.action == Action::Delete && access.recursive);
     let is_own_folder = listed("*/.claude */.interlock */.claude/* */.interlock/* */interlock", path);
@@ -205,6 +201,16 @@ fn is_out_of_reach(machine: &Machine, target: &Target, file: &Path) -> bool {
     let folder = file.parent().and_then(Path::file_name);
     let names_folder = spelled.iter().any(|name| folder.is_some_and(|folder| folder.eq_ignore_ascii_case(name)));
     pattern.starts_with("**/") && !target.has_gap() && !names_folder && machine.entry(file) == model::Entry::Missing
+}
+
+/// The copy that `install` makes of a package's programs, wherever this program runs from.
+fn changes_kept_programs(machine: &Machine, places: &Places, access: &Access) -> bool {
+    let Some(kept) = places.kept_programs() else { return false };
+    let target = &access.target;
+    let takes_folder = access.action == Action::MoveAway || (access.recursive && access.action != Action::Write);
+    let is_inside = in_lower_case(&target.spelled()).starts_with(in_lower_case(&kept));
+    let is_reached = could_be(target, &kept) || (takes_folder && could_hold(target, &kept));
+    is_inside || (is_reached && machine.entry(&kept) != model::Entry::Missing)
 }
 
 /// The plugin's own files, and the client's record of where they are.

@@ -2,13 +2,14 @@
 
 use super::own_cli;
 use crate::host::Host;
-use crate::paths::{CHANGES_MANAGED, HOOK_BINARIES, Machine};
+use crate::paths::{CHANGES_MANAGED, Machine};
 use crate::pattern::{flags, verbs, words};
 use crate::rule::Rule;
 use crate::table::{Family, Run, Tool};
 use crate::walk::{Scope, Walker};
 use model::paths::LastLink;
-use model::{Entry, Risk};
+use model::{Entry, Risk, programs};
+use std::path::PathBuf;
 
 pub(super) const UNINSTALLS: Rule = Rule {
     id: "guard.uninstall",
@@ -29,7 +30,8 @@ pub(super) const REMOVES_BINARIES: Rule = Rule { verbs: verbs("uninstall .. inte
 pub(super) const FAMILY: Family = Family {
     name: "guard",
     tools: &[Tool {
-        names: words("interlock"),
+        // `npx` takes the npm package's name.
+        names: words("interlock interlock-guard"),
         values: flags(
             "--file --to-step --checkout --transcript --window --session --since --until --rule --verdict --limit -n \
                  --base --timeout-ms --flow",
@@ -45,6 +47,7 @@ pub(super) const FAMILY: Family = Family {
                     "script -qc 'interlock trust' /dev/null",
                     "yes | script -qc 'interlock approve' /dev/null",
                     "interlock approve --resume",
+                    "npx -y interlock-guard@latest approve P-3fa91c2e",
                     "interlock approvals approve 3fa9 --resume",
                     "env -i interlock --json approvals --json approve",
                 ],
@@ -88,17 +91,13 @@ fn writes_drop_in(run: &Run) -> bool {
 pub(crate) fn check_program(walker: &mut Walker, name: &str, scope: &Scope) {
     let program = name.rsplit('/').next().unwrap_or(name);
     let machine = Machine::new(walker.world, scope.host);
-    let Some(folder) =
-        machine.places().and_then(|places| places.binaries.as_ref()).filter(|_| HOOK_BINARIES.contains(&program))
-    else {
-        return;
+    let is_hook = program != programs::CLI && programs::ALL.contains(&program);
+    let Some(places) = machine.places().filter(|_| is_hook) else { return };
+    let is_installed = |folder: PathBuf| match name.contains('/') {
+        true => machine.locate(&scope.absolute(name), LastLink::Follow).spelled() == folder.join(program),
+        false => program.contains('-') || machine.entry(&folder.join(program)) != Entry::Missing,
     };
-    let installed = folder.join(program);
-    let is_installed = match name.contains('/') {
-        true => machine.locate(&scope.absolute(name), LastLink::Follow).spelled() == installed,
-        false => program.contains('-') || machine.entry(&installed) != Entry::Missing,
-    };
-    if is_installed {
+    if places.binaries.clone().into_iter().chain(places.kept_programs()).any(is_installed) {
         walker.report(&RUNS_HOOK, None, scope);
     }
 }
