@@ -5,6 +5,7 @@ use claude_code::CLIENT;
 use scratch::{Finished, Scratch};
 use std::path::Path;
 
+const ACCIDENT: &str = "rm -rf build notes";
 const PUSH: &str = "git push origin main";
 
 pub fn play(binaries: &Path) -> Result {
@@ -12,8 +13,9 @@ pub fn play(binaries: &Path) -> Result {
     heading("Install into a scratch project, with a scratch home");
     show("$", "interlock install");
     show("", &scratch.interlock("install").succeeded().stdout);
-    approval(&scratch)?;
     undo(&scratch)?;
+    approval(&scratch)?;
+    other_agent(&scratch)?;
     gate(&scratch)?;
     nudge(&scratch)?;
     println!("\nEvery decision above came from the real binaries. The scratch folder is now removed.");
@@ -54,12 +56,25 @@ fn approval(scratch: &Scratch) -> Result {
 }
 
 fn undo(scratch: &Scratch) -> Result {
-    heading("A deletion inside the project passes, and can be taken back");
-    scratch.write("src/draft.rs", "// not committed yet\n");
-    attempt(scratch, "rm -rf src", "pass")?;
-    scratch.shell("rm -rf src");
-    show("$", "interlock undo --last && cat src/draft.rs");
-    show("", &scratch.shell("interlock undo --last && cat src/draft.rs"));
+    heading("An accident: the agent tidies up, and takes a file that git never had");
+    scratch.write("notes/ideas.md", "Three days of thought\n");
+    let call = scratch.bash_call(ACCIDENT);
+    show("agent", ACCIDENT);
+    decision(scratch.send(&call), "pass")?;
+    scratch.shell(ACCIDENT);
+    scratch.checkpoint_after(&call);
+    for command in ["ls notes 2>&1 || true", "interlock undo --last", "cat notes/ideas.md"] {
+        show("$", command.split(" 2>").next().unwrap_or(command));
+        show("", &scratch.shell(command));
+    }
+    Ok(())
+}
+
+fn other_agent(scratch: &Scratch) -> Result {
+    heading("Codex gets the same verdicts, and is told its own way to you");
+    let heard = scratch.agent("codex").shell("terraform destroy");
+    show("codex", "terraform destroy");
+    show(&heard.verdict().to_uppercase(), &heard.refusal.ok_or("expected a hold")?);
     Ok(())
 }
 
