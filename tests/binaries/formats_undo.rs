@@ -67,6 +67,14 @@ fn ended(scratch: &Scratch, id: &str, command: &str, output: &str) -> Value {
     call
 }
 
+/// Not by `--last`: the newest samples are dated a moment after the thaw.
+fn undo_loss_of(file: &str, scratch: &Scratch) {
+    let listing = scratch.interlock("undo").stdout;
+    let (before, _) = listing.split_once(file).unwrap();
+    let id = &before[before.rfind("S-").unwrap()..][..10];
+    scratch.interlock(&format!("undo {id}")).succeeded();
+}
+
 #[test]
 fn snapshots_of_every_kind_are_listed_and_restored() {
     let scratch = thawed();
@@ -87,10 +95,7 @@ fn a_checkpoint_gives_back_what_went_and_the_call_that_was_cut_short_is_named() 
     let listed = scratch.interlock("undo --json").succeeded().json()["snapshots"].clone();
     let mut calls = listed.as_array().unwrap().iter().map(|snapshot| snapshot["command"].as_str().unwrap());
     assert!(!calls.any(|command| command.contains("between calls")), "{listed:#}");
-    let listing = scratch.interlock("undo").stdout;
-    let (before, _) = listing.split_once("d.md").unwrap();
-    let id = &before[before.rfind("S-").unwrap()..][..10];
-    scratch.interlock(&format!("undo {id}")).succeeded();
+    undo_loss_of("d.md", &scratch);
     assert_eq!(scratch.read("d.md"), "delta\n");
 }
 
@@ -100,7 +105,7 @@ fn a_visit_leads_to_the_other_checkouts_checkpoint() {
     scratch.shell("rm ../other/draft.md");
     let call = ended(&scratch, VISITING_CALL, "perl -e 1", "");
     assert_contains(&scratch.run("post-tool-use", &["--checkpoint"], call.to_string()).to_agent(), &["draft.md"]);
-    scratch.interlock("undo --last").succeeded();
+    undo_loss_of("draft.md", &scratch);
     assert_eq!(scratch.read("../other/draft.md"), "draft\n");
 }
 
@@ -112,4 +117,17 @@ fn the_secret_files_the_masking_and_the_notices_open() {
     assert_eq!(masked.to_agent(), "", "the agent already knows what a marker is");
     assert_contains(&masked.to_user(), &["removed b.md", "interlock undo S-c2f6ad25"]);
     assert!(scratch.send(&ended(&scratch, REVEALING_CALL, "cat api/.env", KEY)).is_silent());
+}
+
+#[test]
+fn the_log_ties_a_restore_to_its_call() {
+    let scratch = scratch();
+    let sample = scratch.read(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/formats/audit-undone.jsonl"));
+    let log = sample.replace("/home/dev", scratch.home.to_str().unwrap());
+    // A second restore of the same call isn't counted, and one of another call is.
+    let restore = log.lines().last().unwrap();
+    let of_another = restore.replace(r#""call":"82"#, r#""call":"00"#);
+    scratch.write("../.local/state/interlock/audit/audit.jsonl", &format!("{log}{restore}\n{of_another}\n"));
+    let summary = scratch.interlock("log --summary --json").succeeded().json();
+    assert_eq!([&summary["total"]["held"], &summary["total"]["undone"], &summary["skipped"]], [1, 2, 0]);
 }

@@ -28,10 +28,13 @@ fn offline(machine: &Scratch, script: &str) -> String {
 }
 
 /// The driver writes the user's settings anew, so it is given those that are there.
-fn push_and_ask_doctor(machine: &Scratch, path: &str) -> Value {
+fn user_settings(machine: &Scratch) -> Value {
     let settings = std::fs::read_to_string(machine.root.join("client/home/.claude/settings.json"));
-    let settings: Value = serde_json::from_str(&settings.unwrap_or("{}".into())).unwrap();
-    let steps = [bash(PUSH), bash("interlock doctor")];
+    serde_json::from_str(&settings.unwrap_or("{}".into())).unwrap()
+}
+
+fn push_and_ask_doctor(machine: &Scratch, path: &str) -> Value {
+    let (settings, steps) = (user_settings(machine), [bash(PUSH), bash("interlock doctor")]);
     let scenario = json!({ "settings": settings, "env": { "PATH": path }, "steps": steps, "permissions": "allow" });
     let report = play(machine, scenario);
     assert!(was_held(&report, 0) && !is_pushed(machine), "{}", report["calls"]);
@@ -86,4 +89,15 @@ fn the_archive_is_a_marketplace_whose_plugin_holds_a_push() {
     let report = push_and_ask_doctor(&machine, &path);
     show_time("the marketplace", began);
     assert!(report["init"]["slash_commands"].as_array().unwrap().contains(&json!("interlock:approve")));
+}
+
+#[test]
+#[ignore = "needs the real client, npm, and `cargo xtask dist` first"]
+fn a_user_who_deleted_the_programs_is_told_why_calls_are_refused() {
+    let (machine, _) = new_machine();
+    offline(&machine, r#"cd; tar -xzf "$DIST"/*.tar.gz; interlock/bin/interlock install --user; rm -r .local/share"#);
+    let scenario = json!({ "settings": user_settings(&machine), "steps": [bash("touch ran")], "permissions": "allow" });
+    let report = play(&machine, scenario);
+    assert!(report["notices"].to_string().contains("every tool call is refused"), "{}", report["notices"]);
+    assert!(report["calls"][0]["is_error"] == true && !machine.path("ran").exists());
 }

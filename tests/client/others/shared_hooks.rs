@@ -1,4 +1,4 @@
-//! Copilot CLI also runs the hooks in a project's `.claude/settings.json`.
+//! Copilot CLI also runs the hooks in a project's Claude Code settings.
 
 use super::table::{COPILOT, shell};
 use super::{EDITED_MAIN, HELD, MAIN, RESET, install, play_headless, user, user_approves};
@@ -38,4 +38,10 @@ fn claude_codes_committed_install_guards_copilot_and_locks_nobody_out() {
 #[ignore = "needs the real client"]
 fn with_both_installs_copilot_gets_one_answer() {
     each_call_is_answered_once(&["--agent claude", "--agent copilot"]);
+}
+
+#[test]
+#[ignore = "needs the real client"]
+fn copilot_runs_the_local_hooks_that_claude_code_starts_with_no_shell() {
+    each_call_is_answered_once(&["--agent claude --local"]);
 }
