@@ -23,6 +23,24 @@ fn resumed(scratch: &Scratch) -> Vec<String> {
 }
 
 #[test]
+fn an_agent_is_not_shown_the_secrets_of_another_repositorys_request() {
+    let scratch = scratch();
+    let shop = other_repository(&scratch, "shop");
+    let id = shop.bash("npm publish --//r/:_authToken=hunter2hunter2").request();
+    for (reader, is_shown) in [
+        (scratch.as_agent(), false),
+        (scratch.clone(), true),
+        (shop.in_session("later").as_agent(), true),
+        (shop.in_folder(&scratch.home).as_agent(), true),
+    ] {
+        for flag in ["", " --json"] {
+            let shown = reader.interlock(&format!("approvals show {id}{flag}")).succeeded().stdout;
+            assert!(shown.contains("npm publish") && shown.contains("hunter2") == is_shown, "{shown}");
+        }
+    }
+}
+
+#[test]
 fn every_repository_is_listed_from_any_folder() {
     let scratch = scratch();
     let (shop, home) = (other_repository(&scratch, "shop"), at_home(&scratch));

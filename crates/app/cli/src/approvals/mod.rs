@@ -9,7 +9,7 @@ mod resume;
 pub(crate) use approve::ApproveArguments;
 
 use crate::report::Report;
-use approvals::RequestStatus;
+use approvals::{RequestStatus, messages};
 use clap::Subcommand;
 use listing::described;
 use model::Result;
@@ -49,7 +49,7 @@ impl ApprovalsVerb {
     pub fn run(self, machine: &Machine) -> Result<Report> {
         match self {
             Self::List { all, exit_code } => listing::list(all, exit_code, machine),
-            Self::Show { id } => show(&Opened::find(&id, machine)?),
+            Self::Show { id } => show(&Opened::find(&id, machine)?, machine),
             Self::Approve(arguments) => arguments.run(machine),
             Self::Reject { id } => reject(&Opened::find(&id, machine)?),
             Self::Notify { id } => notify::run(&Opened::find(&id, machine)?),
@@ -57,14 +57,26 @@ impl ApprovalsVerb {
     }
 }
 
-fn show(opened: &Opened) -> Result<Report> {
+fn show(opened: &Opened, machine: &Machine) -> Result<Report> {
     let (request, now) = (&opened.request, system::now());
     if request.status(now) == RequestStatus::Expired {
         request.require_pending(now)?;
     }
+    if is_foreign_to_agent(opened, machine) {
+        let note = "It is another repository's, so only the user is shown its whole text.";
+        return Ok(Report::new(format!("{}\n{note}", messages::line(request, None, now)), described(request, now)));
+    }
     let seen = opened.observe();
     let report = Report::new(listing::details(request, &seen, now), described(request, now));
     Ok(report.with("command", request.call.command.as_str()).with("stakes", request.call.stakes(&seen)))
+}
+
+/// An agent needs a call's secrets only to retry it, which it does in its own session or repository.
+fn is_foreign_to_agent(opened: &Opened, machine: &Machine) -> bool {
+    let is_own_session = machine.environment.session().ok().flatten().is_some_and(|id| id == opened.request.session);
+    machine.environment.is_inside_agent
+        && !is_own_session
+        && opened.machine.project.repository() != machine.project.repository()
 }
 
 fn reject(opened: &Opened) -> Result<Report> {
