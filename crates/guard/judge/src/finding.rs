@@ -46,7 +46,11 @@ impl Finding {
 
     /// Whether a person may allow the same command for the rest of a session.
     pub fn is_routine(&self) -> bool {
-        !self.is_managed && (self.rule.risk < Risk::High || self.reset == Some(Reset::OnThisMachine))
+        match self.reset {
+            _ if self.is_managed => false,
+            Some(reset) => reset == Reset::OnThisMachine,
+            None => self.rule.risk < Risk::High,
+        }
     }
 
     /// The managed policy's file, with the line if one entry decides; None unless that policy requires the verdict.

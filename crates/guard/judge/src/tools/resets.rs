@@ -18,6 +18,10 @@ const LOCAL_CONTEXTS: &str = "default rootless desktop-linux colima colima-* orb
 const PROJECT_RUNNERS: &str =
     "npm pnpm yarn bun bundle bundler composer uv poetry pipenv pdm hatch rye pixi conda mamba asdf dotenvx";
 const DEPLOYED: &str = "staging stage stg qa uat preview preprod live remote";
+/// Each covers a platform's deploys and its databases alike, so its risk says nothing of a reset.
+const HOSTING_RULES: &str = "platform.change supabase.change heroku.change fly.change wrangler.change firebase.change";
+const DATA_STORES: &str = "db database databases pg postgres mpg redis d1 firestore branch branches vol volume volumes";
+const EMPTYING_VERBS: &str = "reset destroy delete drop remove rm wipe restore";
 
 /// Notes in the findings of the run's part where its resets act.
 pub(crate) fn note_reach(run: &mut Run) {
@@ -49,12 +53,17 @@ fn reset_in(run: &Run, finding: &Finding) -> Option<Reset> {
         }
         "mongo.change" if says(&["dropdatabase"]) => has_local_database(run),
         "redis.change" if says(&["flushall", "flushdb"]) => has_local_database(run),
-        "supabase.change" if run.is("db reset") => !run.has("--linked") && has_local_database(run),
+        "supabase.change" if run.is("db reset") => !run.has("--linked --db-url"),
+        id if listed(HOSTING_RULES, id) && names_any(run, DATA_STORES) && names_any(run, EMPTYING_VERBS) => false,
         _ => return None,
     };
     let is_spelled_out = run.words.iter().all(|word| value::is_known(word));
     let stays = is_here && is_spelled_out && !run.scope.may_be_remote && !names_deployment(run);
     Some(if stays { Reset::OnThisMachine } else { Reset::MaybeElsewhere })
+}
+
+fn names_any(run: &Run, names: &str) -> bool {
+    run.operands().iter().flat_map(|operand| operand.split(':')).any(|word| listed(names, word))
 }
 
 fn names_deployment(run: &Run) -> bool {

@@ -21,6 +21,7 @@ fn a_hold_below_high_risk_is_routine_unless_a_graver_one_comes_with_it() {
         true,
         &["git push origin main", "npm run deploy", "sudo systemctl restart nginx", "@Write /etc/hosts"],
     );
+    check(&world, true, &["supabase db push", "fly deploy", "heroku config:unset DEBUG"]);
     check(&world, false, &["git push --force", "terraform destroy", "git push origin main && npm publish"]);
 }
 
@@ -85,6 +86,14 @@ fn a_reset_that_may_reach_another_machine_is_not() {
             "redis-cli -h cache flushall",
             "flyway -url=jdbc:postgresql://db.example.com/shop clean",
             "supabase db reset --linked",
+            "supabase db reset --db-url postgres://db.example.com/shop",
+            "heroku pg:reset --confirm shop",
+            "turso db destroy shop",
+            "neon branches reset main --parent",
+            "pscale database delete shop",
+            "fly volumes destroy vol_1",
+            "wrangler d1 delete shop",
+            "firebase firestore:delete --all-collections",
             "doppler run -- npx prisma migrate reset",
             "railway run npx prisma migrate reset",
             "heroku run rails db:reset",
@@ -102,6 +111,7 @@ fn the_settings_on_disk_say_where_a_reset_acts() {
     for (path, text, commands, is_routine) in [
         (".env", "DATABASE_URL=postgres://localhost/shop", reset, true),
         (".env", "DATABASE_URL=postgres://db.example.com/shop", reset, false),
+        (".env", "DATABASE_URL=postgres://db.example.com/shop", ["supabase db reset"], true),
         (".env", "DB_HOST=10.0.0.5", ["php artisan migrate:fresh"], false),
         ("/home/dev/.docker/config.json", r#"{"currentContext": "desktop-linux"}"#, removal, true),
         ("/home/dev/.docker/config.json", r#"{"currentContext": "hetzner"}"#, removal, false),
