@@ -106,6 +106,27 @@ fn another_worktree_is_no_way_around_the_gate_even_if_git_ignores_it() {
 }
 
 #[test]
+fn a_checkout_that_the_same_command_makes_is_gated_as_one_that_is_there() {
+    let lead = session(&planning(), "lead", "", "");
+    for (command, verdict) in [
+        ("git worktree add ../c && echo x > ../c/src/a.py", "deny"),
+        ("git worktree add -b fix ../c main && cd ../c && sed -i s/a/b/ src/*.rs", "deny"),
+        ("git -C ../b worktree add ../c; rm -r ../c/src", "deny"),
+        ("git worktree add target/c && echo x > target/c/src/a.py", "deny"),
+        ("git worktree move ../b ../c && echo x > ../c/src/a.py", "deny"),
+        ("git worktree add ../c && cd ../c && interlock workflow start Hotfix --flow quick", "hold"),
+        ("git worktree add ../c && cd ../c/src && interlock workflow init", "hold"),
+        ("cd src && git init && interlock workflow init", "hold"),
+        ("git worktree add ../c && mkdir ../c/target && echo x > ../c/target/out", "pass"),
+        ("git worktree add ../c && (cd ../c && cargo test); git worktree remove ../c", "pass"),
+        ("git init ../new && cd ../new && echo x > a.py && interlock workflow init", "pass"),
+        ("git init && interlock workflow init", "pass"),
+    ] {
+        assert_eq!(lead.bash(command).verdict(), verdict, "{command}");
+    }
+}
+
+#[test]
 fn a_flow_comes_from_the_policy_of_the_checkout_that_has_the_state() {
     let scratch = scratch();
     scratch.shell("git worktree add -q .claude/worktrees/a");

@@ -1,14 +1,14 @@
 //! Which workflows gate a session's writes.
 
-use crate::{Policies, inline_tests};
-use judge::{Finding, Judgement, OwnCommand, Part};
+use crate::{Policies, inline_tests, new_checkouts};
+use judge::{Finding, Judgement, NewCheckout, OwnCommand};
 use model::{Access, Action, Call, Result};
 use std::cell::{LazyCell, OnceCell};
 use std::path::Path;
 use store::{Checkout, OutOfTurn};
 use system::{Machine, Project};
 use workflow::rules::{GATE, LEAVES};
-use workflow::{FOLDER, Gate, State, Verification, WorkflowSettings, artifacts};
+use workflow::{Content, FOLDER, Gate, State, Verification, WorkflowSettings, artifacts};
 
 /// That of the session's folder, and that of the checkout where it started.
 pub struct Gates<'a> {
@@ -94,7 +94,9 @@ impl<'a> Gates<'a> {
     ) -> Vec<Finding> {
         let gates = LazyCell::new(|| Self::of(machine));
         let refusal = judgement.changes().find_map(|(part, access)| {
-            let mut problem = gates.may_change(call, part, access, settings).err()?;
+            let changed = || inline_tests::changed(call, part, access, machine);
+            let in_source = new_checkouts::in_source(access, judgement);
+            let mut problem = gates.may_change(in_source.as_ref().unwrap_or(access), &changed, settings).err()?;
             problem.message += &part.whereabouts();
             Some(problem)
         });
@@ -107,7 +109,7 @@ impl<'a> Gates<'a> {
         let mut findings = Vec::from_iter(refusal.or_else(invalid_verification).map(|it| Finding::refusal(&GATE, it)));
         for (index, part) in judgement.parts.iter().enumerate() {
             let start = part.own_command.as_ref().filter(|command| command.is("workflow init|start"));
-            if start.is_some_and(|start| gates.would_be_lifted(start)) {
+            if start.is_some_and(|start| gates.would_be_lifted(start, judgement)) {
                 findings.push(Finding::hold(&LEAVES, index));
             }
         }
@@ -115,15 +117,19 @@ impl<'a> Gates<'a> {
     }
 
     /// A project's file needs the consent of every workflow that covers it. An artifact needs that of its own.
-    fn may_change(&self, call: &Call, part: &Part, access: &Access, settings: &WorkflowSettings) -> Result<()> {
+    fn may_change(
+        &self,
+        access: &Access,
+        changed: &dyn Fn() -> Vec<Content>,
+        settings: &WorkflowSettings,
+    ) -> Result<()> {
         let (Some(path), machine) = (access.target.base(), self.machine) else { return Ok(()) };
         let project = self.checkout_of(path, access.action);
         let theirs = self.workflow_of_worktree(&project);
         let workflows = self.found.iter().chain(&theirs);
-        let changed = || inline_tests::changed(call, part, access, machine);
         let mut outcome = Ok(());
         for gate in workflows.filter_map(|it| Some(it.gate(it.tree_over(&project, machine)?, settings, machine))) {
-            match gate.check(access, &changed, machine) {
+            match gate.check(access, changed, machine) {
                 Ok(()) if gate.owns(access) => return Ok(()),
                 verdict => outcome = outcome.and(verdict),
             }
@@ -154,11 +160,19 @@ impl<'a> Gates<'a> {
     }
 
     /// A workflow that the session starts in a worktree or a submodule takes the place of the one that gates it there.
-    fn would_be_lifted(&self, start: &OwnCommand) -> bool {
-        let project = start.folder.as_deref().map(|folder| Project::containing(&system::files::real_path(folder)));
-        let covers = |found: &Found| match &project {
-            Some(project) => project.root != found.checkout.root && found.tree_over(project, self.machine).is_some(),
-            None => true,
+    fn would_be_lifted(&self, start: &OwnCommand, judgement: &Judgement) -> bool {
+        let folder = start.folder.as_deref().map(system::files::real_path);
+        let covers = |found: &Found| {
+            let Some(folder) = &folder else { return true };
+            let home = Project { root: found.checkout.root.clone() };
+            let project = match new_checkouts::around(folder, judgement) {
+                Some(NewCheckout { worktree_of: Some(source), .. }) => {
+                    return Project::containing(source).repository() == home.repository();
+                }
+                Some(made) => Project { root: made.folder.clone() },
+                None => Project::containing(folder),
+            };
+            project != home && found.tree_over(&project, self.machine).is_some()
         };
         let is_at_work = |found: &Found| !found.state.as_ref().is_ok_and(State::is_idle);
         !start.has("--checkout") && self.found.iter().any(|found| is_at_work(found) && covers(found))

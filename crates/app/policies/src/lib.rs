@@ -5,6 +5,7 @@ mod gates;
 mod inline_tests;
 mod managed;
 mod moves;
+mod new_checkouts;
 mod own_commands;
 mod rules;
 mod schema;

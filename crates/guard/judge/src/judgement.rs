@@ -44,6 +44,7 @@ pub struct Part {
     /// What a grant for it depends on.
     pub witnesses: Vec<Witness>,
     pub own_command: Option<OwnCommand>,
+    pub new_checkout: Option<NewCheckout>,
     /// Findings that count only once a check confirms them, since they depend on more than the call.
     pub provisional: Vec<Finding>,
     /// What each write among its effects does to the file's contents.
@@ -52,6 +53,14 @@ pub struct Part {
     pub(crate) may_do_more: bool,
     /// Whether it runs code that wasn't read: a program with no row, or a file that is missing or doesn't parse.
     pub(crate) is_unread: bool,
+}
+
+/// A checkout that a part makes, of which the disk shows nothing yet.
+#[derive(Clone, Debug)]
+pub struct NewCheckout {
+    pub folder: PathBuf,
+    /// For a worktree: the checkout that it is made from.
+    pub worktree_of: Option<PathBuf>,
 }
 
 /// Something that a part puts into a file.
@@ -194,6 +203,7 @@ impl Part {
             managed_contents: Vec::new(),
             witnesses,
             own_command: None,
+            new_checkout: None,
             provisional: Vec::new(),
             writings: Vec::new(),
             may_do_more: false,

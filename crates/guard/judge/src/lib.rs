@@ -23,7 +23,7 @@ mod value;
 mod walk;
 
 pub use finding::{Finding, Reset};
-pub use judgement::{Content, Judgement, Part};
+pub use judgement::{Content, Judgement, NewCheckout, Part};
 pub use own_commands::{Conduct, Describe, OwnCommand};
 pub use paths::EXAMPLE_CLIENT;
 pub use policy::{Policy, USER_RULE};

@@ -3,9 +3,11 @@
 use super::pathspecs::restored;
 use super::repository::{self, full_name, has_ref, note_ref, ref_exists};
 use super::settings;
+use crate::NewCheckout;
 use crate::table::Run;
 use crate::value;
 use crate::walk::{ExitStatus, Forecast, RefChangeKind};
+use std::path::PathBuf;
 
 /// Notes that the call leaves `branch` checked out, if it succeeds; None if the branch isn't known.
 pub(crate) fn note_switch(run: &mut Run, branch: Option<String>) {
@@ -40,13 +42,17 @@ pub(super) fn follow(run: &mut Run) {
             note_ref(run, format!("refs/tags/{name}"), kind);
         }
         ["worktree", "add", folder, rest @ ..] => add_worktree(run, folder, rest.first().copied()),
+        ["worktree", "move", _, folder] => note_checkout(run, folder, repository::root(run)),
         ["clone", source, rest @ ..] => {
             let name = source.trim_end_matches('/').rsplit(['/', ':']).next().unwrap_or(source);
             let folder = rest.first().copied().unwrap_or(name.trim_end_matches(".git"));
+            note_checkout(run, folder, None);
             make_checkout(run, folder, run.value("-b --branch").map(Into::into));
         }
         ["init", rest @ ..] => {
-            run.walker.make_folder(rest.first().unwrap_or(&"."), true, &run.scope);
+            let folder = rest.first().unwrap_or(&".");
+            note_checkout(run, folder, None);
+            run.walker.make_folder(folder, true, &run.scope);
             run.succeeds();
         }
         _ => {}
@@ -175,7 +181,12 @@ fn change_branches(run: &mut Run, operands: &[&str]) {
 fn add_worktree(run: &mut Run, folder: &str, start: Option<&str>) {
     let own_name = folder.trim_end_matches('/').rsplit('/').next();
     let branch = created(run).map(|(name, _)| name).or(start.or(own_name).map(Into::into));
+    note_checkout(run, folder, repository::root(run));
     make_checkout(run, folder, branch);
+}
+
+fn note_checkout(run: &mut Run, folder: &str, worktree_of: Option<PathBuf>) {
+    run.walker.part().new_checkout = run.path(folder).map(|folder| NewCheckout { folder, worktree_of });
 }
 
 fn make_checkout(run: &mut Run, folder: &str, branch: Option<String>) {
