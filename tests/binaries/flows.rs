@@ -122,7 +122,7 @@ fn the_policy_limits_the_flows_that_an_agent_starts_and_a_project_can_only_narro
     for flow in ["quick", "full", "$NAME"] {
         let refusal = scratch.bash(&format!("interlock workflow start Fix --flow {flow}"));
         assert_eq!(refusal.verdict(), "deny");
-        assert_contains(&refusal.reason(), &["may not start flow", "one of: tdd"]);
+        assert_contains(&refusal.reason(), &["may not start flow", "policy.toml:", "one of: tdd"]);
     }
     assert_contains(&scratch.as_agent().interlock("workflow start Fix --flow quick").error(), &["may not start"]);
     scratch.interlock("workflow init").succeeded();

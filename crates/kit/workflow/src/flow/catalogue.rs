@@ -14,6 +14,8 @@ pub struct Flows {
     invalid: Vec<String>,
     /// What every `[workflow] flows` lists; None if there is none.
     startable: Option<Vec<String>>,
+    /// Each of those lists, with its file and line.
+    lists: Vec<(Vec<String>, String)>,
     /// Each name in those lists, with the note to give if no file has such a flow.
     listed: Vec<(String, Note)>,
 }
@@ -66,8 +68,10 @@ impl Flows {
             true => "the user can start one in a terminal".into(),
             false => format!("run `interlock workflow start TITLE --flow NAME` with one of: {}", startable.join(", ")),
         };
-        Err(Problem::new(format!("an agent may not start flow `{name}`: the policy's `flows` leaves it out"))
-            .help(help))
+        let omitting = self.lists.iter().find(|(names, _)| names.iter().all(|listed| listed != name));
+        let place = omitting.map(|(_, place)| format!(", at {place}")).unwrap_or_default();
+        let fault = format!("an agent may not start flow `{name}`: the policy's `flows` leaves it out{place}");
+        Err(Problem::new(fault).help(help))
     }
 
     /// `[flows.NAME]`. A flow decides what may be written without a person, so a project's needs trust.
@@ -126,6 +130,7 @@ impl Flows {
             self.listed.push((name.clone(), Note::mistake(reading.file(), Some(item.line), unknown)));
         }
         self.startable.get_or_insert_with(|| names.clone()).retain(|name| names.contains(name));
+        self.lists.push((names, reading.place_of(entry)));
         Ok(())
     }
 
