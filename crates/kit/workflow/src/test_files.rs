@@ -17,7 +17,7 @@ const NAMES: [&str; 11] = [
     "*.{test,test-d,spec,e2e-spec,cy}.{js,jsx,mjs,cjs,ts,tsx,mts,cts}",
     "{test,tests,setupTests}.{js,mjs,cjs,ts,py,rs}",
     "test_*.{py,rb,c,cc,cpp}",
-    "*_{test,tests}.*",
+    "*_{test,tests,unittest}.*",
     "*_spec.{rb,lua}",
     "*{Test,Tests}.{java,kt,scala,groovy,cs,php,swift}",
     "*{IT.java,Spec.scala,Spec.groovy}",
@@ -56,7 +56,7 @@ mod tests {
             pkg/a_test.go pkg/testdata/a.json tests/a.rs src/a/tests.rs crates/a/tests/common/mod.rs \
             api/src/test/java/a/Helper.java src/test/resources/a.xml app/src/androidTest/A.kt lib/ATest.java \
             spec/models/a_spec.rb spec/factories/a.rb test/test_helper.rb features/a.feature \
-            features/step_definitions/a.rb Shop.Tests/A.cs src/main/a.test.ts tests";
+            features/step_definitions/a.rb Shop.Tests/A.cs base/a_unittest.cc src/main/a.test.ts tests";
         let code = "src/a.ts src/latest.js src/contest.py src/testing.py src/attestation/a.go src/lib.rs Cargo.toml \
             src/features/cart.ts package.json openapi.spec.yaml app/fixtures/a.json lib/inspect.rb src/test_mode.go \
             src/main/java/a/ABTest.java src/main/java/a/spec/Rule.java src/Latest.java src README.md";
