@@ -70,3 +70,21 @@ fn each_stored_form_of_trust_counts_and_outlasts_a_comment() {
         assert!(scratch.bash(HELM).is_silent(), "{sample}");
     }
 }
+
+#[test]
+fn a_pass_whose_limit_was_removed_is_shown_and_trusted_anew() {
+    let (scratch, pass) = (scratch(), "[verdicts]\n\"helm.*\" = \"pass\"\n");
+    let rule = "[[rule]]\ncommand = \"helm --kube-context prod\"\nverdict = \"deny\"\n";
+    scratch.write(POLICY, &format!("{pass}\"helm.change\" = \"hold\"\n{rule}"));
+    scratch.interlock_in_terminal("trust", "y").succeeded();
+    let sample = scratch.read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/trust-with-limits.json"));
+    let parsed = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    assert_eq!(parsed(&scratch.read(record(&scratch))), parsed(&sample));
+    assert!(scratch.bash(HELM).is_silent());
+
+    scratch.write(POLICY, &format!("{pass}{rule}"));
+    assert_eq!(scratch.bash(HELM).verdict(), "hold");
+    let asked = scratch.interlock_in_terminal("trust", "y").succeeded().stderr;
+    assert_contains(&asked, &["+ verdicts.\"helm.*\"", "no longer holds or denies helm.change"]);
+    assert!(scratch.bash(HELM).is_silent());
+}

@@ -3,11 +3,11 @@
 use crate::person;
 use crate::report::Report;
 use config::{Note, NoteStatus};
-use model::text::counted;
+use model::text::{counted, visible};
 use model::{Problem, Result};
-use policies::{Policies, PolicyFile};
+use policies::{FileLimits, Policies, PolicyFile};
 use serde_json::json;
-use store::trust::{self, Trusted};
+use store::trust::{self, Limits, Trusted};
 use system::{Machine, files};
 
 pub(crate) fn run(machine: &Machine) -> Result<Report> {
@@ -28,12 +28,14 @@ pub(crate) fn run(machine: &Machine) -> Result<Report> {
         return Err(Problem::new(mistake.to_string()).help("correct it, and run `interlock trust` again"));
     }
 
-    let (loosening, before) = (policies.loosening(machine), Trusted::read(machine).entries);
+    let (loosening, record) = (policies.loosening(machine), Trusted::read(machine));
+    let before = record.entries.as_slice();
     let entries: Vec<&str> = loosening.iter().map(|(_, entry)| *entry).collect();
     let new: Vec<_> = loosening.into_iter().filter(|(note, _)| note.status == NoteStatus::Untrusted).collect();
     let gone: Vec<&str> = before.iter().map(String::as_str).filter(|entry| !entries.contains(entry)).collect();
     let unchanged = entries.len() - new.len();
-    let changes = changes(&new, &gone, unchanged);
+    let limits = FileLimits::read(&file, &text).of(&new);
+    let changes = changes(&new, &gone, unchanged) + &lost_limits(&record, &limits);
 
     let text = if new.is_empty() {
         let since = if gone.is_empty() { String::new() } else { format!("\n{SINCE}\n{changes}") };
@@ -46,8 +48,8 @@ pub(crate) fn run(machine: &Machine) -> Result<Report> {
         }
         format!("Trusted {path}. An entry that loosens needs your trust again if it changes.")
     };
-    if entries != before {
-        trust::add(&entries, machine)?;
+    if entries != before || !new.is_empty() {
+        trust::add(&entries, limits, machine)?;
     }
     let trusted: Vec<&Note> = new.iter().map(|(note, _)| *note).collect();
     Ok(Report::new(text, json!({ "file": path, "trusted": trusted, "removed": gone, "unchanged": unchanged })))
@@ -61,4 +63,15 @@ fn changes(new: &[(&Note, &str)], gone: &[&str], unchanged: usize) -> String {
     let new = new.iter().map(|(note, entry)| format!("  + {entry}  (line {})\n", note.line.unwrap_or_default()));
     let rest = (unchanged > 0).then(|| format!("    {} unchanged, and still trusted\n", counted(unchanged, "setting")));
     gone.chain(new).chain(rest).collect()
+}
+
+/// Why an entry that was trusted, and hasn't changed, waits again.
+fn lost_limits(record: &Trusted, now: &Limits) -> String {
+    let line = |(entry, limits): (&String, &Vec<String>)| {
+        let lost: Vec<&str> =
+            record.limits_of(entry).iter().filter(|limit| !limits.contains(limit)).map(String::as_str).collect();
+        let lost = visible(&lost.join(", "));
+        (!lost.is_empty()).then(|| format!("  {entry} now passes more: the file no longer holds or denies {lost}\n"))
+    };
+    now.iter().filter_map(line).collect()
 }

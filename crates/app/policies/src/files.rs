@@ -1,5 +1,6 @@
 //! The managed policy file, the user's and the project's, read into each crate's settings.
 
+use crate::FileLimits;
 use crate::managed::{self, Managed};
 use config::{Mistake, Note, NoteStatus, PolicyEntry, PolicyValue, Reading};
 use std::cell::{Cell, LazyCell};
@@ -124,8 +125,10 @@ impl Policies {
     /// Adds a file's text to those that were read before it. `trusted` is asked only if a project's entry loosens.
     pub fn read(&mut self, file: &PolicyFile, text: &str, trusted: &dyn Fn() -> Trusted) {
         let (trusted, needs_file_trust) = (LazyCell::new(trusted), Cell::new(false));
+        let limits = LazyCell::new(|| FileLimits::read(file, text).all());
+        let is_as_narrow = |entry: &str| trusted.limits_of(entry).iter().all(|limit| limits.contains(limit));
         let is_trusted = |entry: &str| {
-            if file.owner != Owner::Project || trusted.has_entry(entry) {
+            if file.owner != Owner::Project || (trusted.has_entry(entry) && is_as_narrow(entry)) {
                 return true;
             }
             needs_file_trust.set(trusted.has_file(text));
@@ -183,10 +186,14 @@ impl Policies {
 
     /// Hands trust in a whole file on to its entries, so that it outlasts the next comment.
     pub fn carry_trust_over(&self, machine: &Machine) {
-        if self.rests_on_file_trust {
-            let entries: Vec<&str> = self.loosening(machine).into_iter().map(|(_, entry)| entry).collect();
+        if !self.rests_on_file_trust {
+            return;
+        }
+        let (file, loosening) = (PolicyFile::of_project(machine), self.loosening(machine));
+        if let Ok(Some(text)) = files::read(&file.path) {
+            let entries: Vec<&str> = loosening.iter().map(|(_, entry)| *entry).collect();
             // The file stays trusted either way.
-            let _ = store::trust::add(&entries, machine);
+            let _ = store::trust::add(&entries, FileLimits::read(&file, &text).of(&loosening), machine);
         }
     }
 

@@ -3,6 +3,7 @@
 mod files;
 mod gates;
 mod inline_tests;
+mod limits;
 mod managed;
 mod moves;
 mod new_checkouts;
@@ -14,6 +15,7 @@ mod situation;
 
 pub use files::{Owner, Policies, PolicyFile};
 pub use gates::Gates;
+pub use limits::FileLimits;
 pub use rules::{BAD_QUESTION, HOOK_FAILURE, rules};
 pub use schema::policy_schema;
 pub use situation::Situation;

@@ -9,6 +9,7 @@ mod finding;
 mod host;
 mod judgement;
 mod languages;
+mod limits;
 mod other_tools;
 mod own_commands;
 mod paths;

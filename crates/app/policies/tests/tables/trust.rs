@@ -1,5 +1,6 @@
 use crate::of_project;
 use config::NoteStatus;
+use interlock_policies::{FileLimits, PolicyFile};
 use store::trust::Trusted;
 
 const PASS: &str = "[verdicts]\n\"git.clean\" = \"pass\"\n";
@@ -14,7 +15,9 @@ fn waiting(before: &str, after: &str) -> Vec<usize> {
     assert!(notes.iter().any(|note| note.status == NoteStatus::Untrusted), "{before}");
     let trusted = || {
         let mut trusted = Trusted::default();
-        trusted.entries.extend(notes.iter().filter_map(|note| note.loosening.clone()));
+        let loosening: Vec<_> = notes.iter().filter_map(|note| Some((note, note.loosening.as_deref()?))).collect();
+        trusted.entries.extend(loosening.iter().map(|(_, entry)| (*entry).to_owned()));
+        trusted.limits = FileLimits::read(&PolicyFile::named("project.toml".into()), before).of(&loosening);
         trusted
     };
     let policies = of_project(after, &trusted);
@@ -68,4 +71,40 @@ fn a_new_or_changed_entry_waits_and_the_others_stay() {
     ] {
         assert_eq!(waiting(before, &after), [line], "{after}");
     }
+}
+
+#[test]
+fn a_pass_waits_again_once_what_narrowed_it_is_gone() {
+    let entry = |subject: &str, verdict: &str| match subject.split_once('=') {
+        Some((key, text)) => format!("[[rule]]\n{key} = '{text}'\nverdict = '{verdict}'\n"),
+        None => format!("verdicts.'{subject}' = '{verdict}'\n"),
+    };
+    for (pass, limit, is_narrowed) in [
+        ("git.*", "git.push-force", true),
+        ("*", "terraform.*", true),
+        ("kubectl.*", "command=kubectl --context prod", true),
+        ("terraform.apply", "command=./deploy.sh prod", true),
+        ("files.*", "path=~/notes", true),
+        ("mcp.*", "tool=mcp__billing", true),
+        ("command=git push *", "git.push-force", true),
+        ("command=docker *", "command=docker volume", true),
+        ("command=rm *", "path=data/**", true),
+        ("path=/srv/**", "path=/srv/data/**", true),
+        ("tool=mcp__*", "tool=mcp__billing", true),
+        ("git.*", "docker.*", false),
+        ("git.clean", "command=make db-*", false),
+        ("helm.*", "path=migrations/**", false),
+        ("command=docker *", "command=git push", false),
+        ("path=cache/**", "path=migrations/**", false),
+    ] {
+        let pass = entry(pass, "pass");
+        let with = |verdict: &str| match (pass.starts_with('['), entry(limit, verdict)) {
+            (true, limit) => format!("{limit}{pass}"),
+            (false, limit) => format!("{pass}{limit}"),
+        };
+        assert_eq!(waiting(&with("deny"), &pass).len(), usize::from(is_narrowed), "{pass} without {limit}");
+        assert_eq!(waiting(&with("hold"), &with("deny")), [0; 0], "{pass} with {limit}");
+    }
+    let narrowed = "[verdicts]\n'git.*' = 'pass'\n'git.push-force' = 'deny'";
+    assert_eq!(waiting(narrowed, &narrowed.replace("push-force", "push*")), [0; 0]);
 }

@@ -127,6 +127,11 @@ pub(crate) fn find(program: &str) -> Option<(&'static Family, &'static Tool)> {
     FAMILIES.iter().find_map(|family| Some((family, family.tools.iter().find(|tool| listed(tool.names, program))?)))
 }
 
+/// Whether changing files is what its programs are for.
+pub(crate) fn works_on_files(family: &Family) -> bool {
+    [filesystem::FAMILY.name, finders::FAMILY.name].contains(&family.name)
+}
+
 /// Every built-in rule, once, by id.
 pub fn rules() -> Vec<&'static Rule> {
     let mut rules: Vec<&Rule> = Vec::new();

@@ -24,6 +24,7 @@ const LAYERS: &[&str] = &[
     "dispatch",
     "other_tools",
     "policy_file",
+    "limits",
 ];
 
 /// A rule is also a row, so the type of its `when` names the run that it is asked about. It calls nothing there.
