@@ -117,3 +117,13 @@ fn a_handoff_keeps_what_its_receiver_needs() {
     scratch.interlock(&format!("handoff ack decline --file {file} {}", token())).succeeded();
     assert_masked(&stored(&scratch));
 }
+
+#[test]
+fn a_reason_that_is_cut_short_keeps_no_half_of_a_secret() {
+    let scratch = scratch();
+    for length in [85, 92, 99] {
+        scratch.bash(&format!("rm -rf /opt/{}/{}", "x".repeat(length), token())).request();
+    }
+    assert_masked(&scratch.interlock("approvals list --json").stdout);
+    assert_masked(&stored(&scratch));
+}

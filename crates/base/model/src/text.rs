@@ -24,6 +24,16 @@ pub fn one_line(text: &str, limit: usize) -> String {
     shorten(&visible(&start).replace('\n', "\\n").replace('\t', " "), limit)
 }
 
+/// As [`one_line`], for a command's text that is masked later. The cut splits no word or part of a path, since half a
+/// secret wouldn't be recognised.
+pub fn excerpt(text: &str, limit: usize) -> String {
+    let line = one_line(text, limit);
+    match line.strip_suffix('…').filter(|_| line.chars().count() == limit) {
+        Some(start) => format!("{}…", start.trim_end_matches(|letter| letter != ' ' && letter != '/')),
+        None => line,
+    }
+}
+
 /// At most `limit` characters, ending in an ellipsis if any were cut.
 pub fn shorten(text: &str, limit: usize) -> String {
     if text.chars().nth(limit).is_none() {

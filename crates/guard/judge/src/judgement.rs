@@ -1,5 +1,5 @@
 use crate::{Finding, OwnCommand, Rule};
-use model::text::one_line;
+use model::text::{excerpt, one_line};
 use model::{Access, Action, Category, Loss, Target, Tier, Verdict, Witness, Writing};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -217,7 +217,7 @@ impl Part {
 
     /// For a command in a file, as `npm run ship → scripts/release.sh:14: git push --force`.
     pub fn chain(&self, command: &str) -> Option<String> {
-        let start = one_line(command.get(self.span.clone()).unwrap_or(command), 80);
+        let start = excerpt(command.get(self.span.clone()).unwrap_or(command), 80);
         let words = self.words.join(" ");
         let end = if words.is_empty() { words } else { format!(": {words}") };
         (!self.links.is_empty()).then(|| format!("{start} → {}{end}", self.links.join(" → ")))

@@ -4,7 +4,7 @@ mod managed;
 pub(crate) mod user_rule;
 
 use crate::{Finding, Level, Preset, Rule};
-use model::text::one_line;
+use model::text::excerpt;
 use model::{Access, Verdict, World};
 use std::sync::Arc;
 pub use user_rule::USER_RULE;
@@ -55,7 +55,7 @@ impl Policy {
             None if is_excused => (Verdict::Pass, None),
             None => (rule.verdict(self.preset), None),
         };
-        let why = subject.map_or(rule.why.to_owned(), |subject| format!("{} ({})", rule.why, one_line(&subject, 120)));
+        let why = subject.map_or(rule.why.to_owned(), |subject| format!("{} ({})", rule.why, excerpt(&subject, 120)));
         Finding::new(rule, verdict, why, origin)
     }
 

@@ -8,7 +8,7 @@ use crate::languages::sql::Session;
 use crate::table::{Run, Tool};
 use crate::value::{EMPTY, Value};
 use crate::walk::Source;
-use model::text::one_line;
+use model::text::excerpt;
 use std::rc::Rc;
 
 /// More statements than this tell a person nothing new about a file.
@@ -104,7 +104,7 @@ pub(super) fn spares(run: &Run, statement: &str, is_disposable: bool) -> bool {
 }
 
 pub(super) fn shown(statement: &str) -> String {
-    one_line(&statement.split_whitespace().take(20).collect::<Vec<_>>().join(" "), 60)
+    excerpt(&statement.split_whitespace().take(20).collect::<Vec<_>>().join(" "), 60)
 }
 
 /// `prisma db execute`.

@@ -6,7 +6,7 @@
 use super::Walker;
 use crate::Part;
 use model::Verdict;
-use model::text::one_line;
+use model::text::excerpt;
 use std::collections::{BTreeMap, VecDeque};
 
 /// Enough for every combination of six steps. Beyond that, those with the fewest failures are followed,
@@ -110,7 +110,7 @@ impl Route {
 /// Completes "if …" with the outcome of a part.
 pub(super) fn outcome_of(part: Option<&Part>, outcome: &str) -> String {
     match part.map(|part| part.words.join(" ")).filter(|words| !words.is_empty()) {
-        Some(words) => format!("`{}` {outcome}", one_line(&words, 60)),
+        Some(words) => format!("`{}` {outcome}", excerpt(&words, 60)),
         None => format!("an earlier step {outcome}"),
     }
 }

@@ -11,7 +11,7 @@ use crate::pattern::listed;
 use crate::value::{self, Value};
 use model::Target;
 use model::paths::LastLink;
-use model::text::one_line;
+use model::text::excerpt;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -191,7 +191,7 @@ impl Walker<'_> {
         let callees = self.frames.iter().skip(1).map(Some).chain([None]);
         let link = |(frame, callee): (&Frame, Option<&Frame>)| match callee {
             Some(callee) if frame.source.step_line.is_some() => {
-                callee.source.step_line.map(|_| one_line(&callee.caller.join(" "), 60))
+                callee.source.step_line.map(|_| excerpt(&callee.caller.join(" "), 60))
             }
             _ => Some(self.place_of(frame)),
         };
