@@ -71,6 +71,7 @@ pub(super) const FAMILY: Family = Family {
             dry_run: flags("--dry-run"),
             ..utility("patch", "-p -i -o -d --input --strip --directory", patch)
         },
+        utility("apply_patch applypatch", "", agents_patch),
     ],
     reported: &[],
 };
@@ -283,4 +284,26 @@ pub(super) fn apply_patch(run: &mut Run, file: Option<&str>, strip: usize) {
         run.write(Writing::Edits, &format!("./**/{UNKNOWN}"));
     }
     paths.into_iter().for_each(|path| run.write(Writing::Edits, path));
+}
+
+/// The program that Codex puts on its shell's PATH. Its patch, in the `*** Begin Patch` form, is an argument or its input.
+fn agents_patch(run: &mut Run) {
+    let text = run.operand(0).map_or_else(|| run.input.to_string(), str::to_owned);
+    let headers = text.lines().filter_map(|line| line.trim().strip_prefix("*** ")?.split_once(':'));
+    let mut updated = None;
+    for (kind, path) in headers.clone().map(|(kind, path)| (kind, path.trim())) {
+        match kind {
+            "Add File" => run.write(Writing::Replaces, path),
+            "Update File" => run.write(Writing::Edits, updated.insert(path)),
+            "Delete File" => run.change(Action::Delete, path, false),
+            "Move to" => {
+                run.write(Writing::Replaces, path);
+                updated.take().into_iter().for_each(|old| run.change(Action::Delete, old, false));
+            }
+            _ => {}
+        }
+    }
+    if headers.count() == 0 {
+        run.write(Writing::Edits, &format!("./**/{UNKNOWN}"));
+    }
 }
