@@ -251,5 +251,5 @@ fn a_call_in_another_folder_is_told_to_the_notifier_of_its_sessions_project() {
     let notice = notices_until(&scratch, "notices", "npm publish").remove(0);
     assert_eq!([&notice["cwd"], &notice["project"]], [&json!(elsewhere), &json!(scratch.project)]);
     let approved = scratch.interlock_in_terminal(&format!("approve {}", notice["id"].as_str().unwrap()), "y");
-    assert_contains(&approved.stdout, &["project/src && opencode --session session-one"]);
+    assert_contains(&approved.stdout, &["project/src && opencode run --session session-one"]);
 }

@@ -25,10 +25,10 @@ fn a_refusal_names_only_what_the_client_can_do() {
         let heard = agent.shell(PUSH);
         let (id, reason) = (heard.request(), heard.refusal.unwrap());
         assert_contains(&reason, &[&format!("`interlock approve {id}`")]);
-        let named = ["AskUserQuestion", "request_user_input", "with ask_user", "with question", "/approve"];
+        let named = ["AskUserQuestion", "request_user_input", "with ask_user", "the `question` tool", "/approve"];
         let expected: &[&str] = match agent.id {
             "gemini" | "copilot" => &["with ask_user"],
-            "opencode" => &["with question"],
+            "opencode" => &["the `question` tool"],
             _ => &[],
         };
         assert_eq!(named.into_iter().filter(|name| reason.contains(name)).collect::<Vec<_>>(), expected);

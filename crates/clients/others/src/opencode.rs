@@ -12,8 +12,10 @@ pub const CLIENT: Client = Client {
     id: "opencode",
     name: "OpenCode",
     shell_tool: "bash",
-    resume: &["opencode", "--session", "{session}", "--prompt", "{prompt}"],
-    dialog_tool: Some("question"),
+    // Its full screen drops `--prompt` when it opens an earlier session.
+    resume: &["opencode", "run", "--session", "{session}", "{prompt}"],
+    // The bare name would read as a plain word.
+    dialog_tool: Some("the `question` tool"),
     // The plugin sets the session's variable.
     variables: ClientVariables { inside_agent: "OPENCODE", session: "OPENCODE_SESSION_ID", ..ClientVariables::NONE },
     folders: ClientFolders { own: ".opencode", ..FOLDERS },
