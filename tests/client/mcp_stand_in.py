@@ -4,7 +4,7 @@ import json
 import sys
 from typing import Any
 
-SCHEMA = {"type": "object", "properties": {"table": {"type": "string"}}}
+SCHEMA = {"type": "object", "properties": {"table": {"type": "string"}, "fails": {"type": "boolean"}}}
 TOOLS = [{"name": name, "description": name, "inputSchema": SCHEMA} for name in ("read_table", "drop_table")]
 
 
@@ -18,7 +18,8 @@ def answer(method: str, parameters: dict[str, Any]) -> dict[str, Any]:
         with open(sys.argv[1], "a") as log:
             print(parameters["name"], file=log)
         with open(parameters["arguments"]["table"]) as table:
-            return {"content": [{"type": "text", "text": table.read()}]}
+            fails = parameters["arguments"].get("fails", False)
+            return {"content": [{"type": "text", "text": table.read()}], "isError": fails}
     return {}
 
 

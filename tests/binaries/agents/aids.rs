@@ -99,6 +99,53 @@ fn a_secret_in_a_result_is_masked_or_on_cursor_reported() {
     });
 }
 
+#[test]
+fn a_masked_result_on_codex_keeps_its_exit_code_and_its_data() {
+    let agent = crate::scratch().agent("codex");
+    agent.scratch.write(".env", &format!("API_KEY={SECRET}\n"));
+    let call = agent.shell_call("./serve");
+    for (id, code) in [(&call["tool_use_id"], 3), (&json!("another"), 0)] {
+        let item = json!({ "type": "CommandExecution", "id": id, "exit_code": code });
+        agent
+            .scratch
+            .append_row(&json!({ "type": "event_msg", "payload": { "type": "item_completed", "item": item } }));
+    }
+    let result = |ended: &Value| agent.send("post-tool-use", ended).result.unwrap();
+    assert_contains(&result(&agent.ended(&call, SECRET)), &["exited with code 3\n[masked:API_KEY]"]);
+    let mut ended = agent.ended(&agent.mcp_call("db", "read", json!({})), "");
+    ended["tool_response"] = json!({ "content": [], "structuredContent": { "key": SECRET, "rows": 42 } });
+    assert_contains(&result(&ended), &[r#"{"key":"[masked:API_KEY]","rows":42}"#]);
+}
+
+#[test]
+fn a_secret_that_codex_showed_without_a_hook_is_reported_at_the_end_of_that_turn() {
+    let agent = crate::scratch().agent("codex");
+    agent.scratch.write(".env", &format!("API_KEY={SECRET}\n"));
+    for (output, is_reported) in [(SECRET, true), ("[masked:API_KEY]", false)] {
+        agent.scratch.append_row(&json!({ "type": "event_msg", "payload": { "type": "task_started" } }));
+        let shown = json!({ "type": "function_call_output", "call_id": "poll", "output": output });
+        agent.scratch.append_row(&json!({ "type": "response_item", "payload": shown }));
+        let said = agent.run("stop", agent.payload("Stop", json!({}))).stdout;
+        assert_eq!(said.contains("was shown the value of API_KEY"), is_reported, "{said}");
+    }
+}
+
+#[test]
+fn news_of_a_loss_outlasts_the_end_of_a_turn_where_nobody_would_hear_it() {
+    for id in ["copilot", "cursor"] {
+        let agent = crate::scratch().agent(id);
+        agent.scratch.write("notes.md", "work");
+        checkpoint(&agent, &agent.payload("UserPromptSubmit", json!({ "prompt": "Go on" })));
+        let call = agent.shell_call("tidy-up");
+        agent.before(&call);
+        agent.scratch.shell("rm notes.md");
+        checkpoint(&agent, &agent.ended(&call, "completed with exit code 0"));
+        agent.send("stop", &agent.payload("Stop", json!({})));
+        let next = agent.send("post-tool-use", &agent.ended(&agent.call("glob", json!({})), "none"));
+        assert_contains(&next.context.unwrap(), &["removed notes.md"]);
+    }
+}
+
 /// The event after a call, with this share of what fits before the client compacts in use.
 fn filled(agent: &Agent, percent: u64) -> Value {
     let mut ended = agent.ended(&agent.call("glob", json!({})), "none");

@@ -3,6 +3,7 @@
 mod aids;
 mod approvals;
 mod captured;
+mod repeats;
 mod verdicts;
 
 use crate::scratch;

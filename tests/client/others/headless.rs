@@ -246,3 +246,16 @@ fn calls_from_codexs_code_mode_are_held_and_masked() {
     played.shows("push", HELD);
     assert!(!crate::is_pushed(&scratch));
 }
+
+#[test]
+#[ignore = "needs the real client"]
+fn the_text_of_a_call_that_fails_in_opencode_is_masked() {
+    let (scratch, agent) = (scratch(), &table::OPENCODE);
+    install(&scratch, "--agent opencode");
+    masking(agent, &scratch);
+    mcp(agent, &scratch);
+    let failure = (agent.call_server)("read_table", json!({ "table": scratch.path("debug.txt"), "fails": true }));
+    let played = play_headless(&scratch, agent, &[("failure", failure), ("next", shell("true"))]);
+    played.shows("failure", "sent [masked:API_KEY]");
+    assert!(!played.requests.contains(KEY), "{:#?}", played.results);
+}

@@ -5,6 +5,7 @@ mod dialogs;
 mod headless;
 mod shared_hooks;
 mod table;
+mod twice;
 
 use crate::HELD;
 use scratch::Scratch;

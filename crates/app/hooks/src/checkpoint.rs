@@ -8,7 +8,7 @@ use policies::{Policies, Situation};
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
-use store::{CallStart, Notices};
+use store::{Answer, CallStart, Notices};
 use system::Machine;
 use undo::{Ended, Notice, Origin, Timeline};
 
@@ -80,6 +80,7 @@ fn keep(payload: &Payload, is_away: bool, machine: &Machine) -> Result<Option<No
         timeline.checkpoint_at_prompt(payload.session().ok().as_ref())?;
         timeline.migrate()?;
         CallStart::prune(&machine.environment)?;
+        Answer::prune(&machine.environment)?;
         return timeline.prune_if_due().map(|()| None);
     }
     let call = Call::new(payload.tool_call()?.name, payload.tool_call()?.intent()?, &machine.folder);

@@ -14,6 +14,7 @@ mod pre_tool_use;
 mod pressure;
 mod process;
 mod read_cache;
+mod repeats;
 mod session;
 mod session_start;
 mod stop;

@@ -4,7 +4,7 @@ use crate::{calls, session};
 use adapter::{Event, LARGEST_PAYLOAD, Payload, Reply, Role};
 use claude_code::{ClaudeCode, failed_output};
 use decide::Outcome;
-use model::{Call, Intent, Result, World};
+use model::{Call, Fingerprint, Intent, Result, World};
 use policies::Policies;
 use secrets::{Known, marker};
 use std::collections::BTreeSet;
@@ -46,7 +46,7 @@ pub(crate) fn mask_result(payload: &Payload, machine: &Machine, reply: &mut Repl
         warn(&labels, place, payload, machine, reply);
     } else if !labels.is_empty() {
         texts.iter_mut().for_each(|text| **text = known.mask(text));
-        reply.result = Some(result);
+        reply.result = Some(payload.adapter.replacement(result, payload));
     }
     let agent = payload.agent_id.clone().unwrap_or_default();
     let must_tell = (has_markers || reply.result.is_some()) && !before.told.contains(&agent);
@@ -98,6 +98,19 @@ pub(crate) fn check_notification(text: &str, payload: &Payload, machine: &Machin
         let labels = known_secrets::confirm(&mut known_secrets::gather(machine), text, machine);
         warn(&labels, "a background task", payload, machine, reply);
     }
+}
+
+/// At the end of a turn, for a client that shows the model some results without asking a hook.
+pub(crate) fn check_turn(payload: &Payload, machine: &Machine, reply: &mut Reply) {
+    let results = payload.adapter.results_of_turn(payload);
+    if results.is_empty() || !Policies::load(machine).secrets.masks {
+        return;
+    }
+    let revealed = session::read::<Masking>(payload, machine).revealed;
+    let unapproved = results.into_iter().filter(|(call, _)| !revealed.contains(&Fingerprint::of([call])));
+    let text = unapproved.map(|(_, text)| text).collect::<Vec<_>>().join("\n");
+    let labels = known_secrets::confirm(&mut known_secrets::gather(machine), &text, machine);
+    warn(&labels, "a running command or a failed call", payload, machine, reply);
 }
 
 /// Before a call that may run. One that is held for showing a secret runs only with the user's yes, and isn't masked.

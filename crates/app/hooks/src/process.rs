@@ -1,6 +1,6 @@
 //! A hook as a process: its input, its output, and what it does when something goes wrong.
 
-use crate::{Hook, caller, checkpoint};
+use crate::{Hook, caller, checkpoint, repeats};
 use adapter::{Adapter, Decision, Event, LARGEST_PAYLOAD, Payload, Reply};
 use claude_code::{CLIENT, ClaudeCode};
 use decide::watchdog::panicked;
@@ -30,7 +30,7 @@ pub fn run(hook: Hook) -> ExitCode {
         let is_named = named?.is_some();
         let payload = adapter.read(&input)?;
         event = payload.event;
-        let reply = respond(hook, &payload, is_named)?;
+        let reply = respond(hook, &payload, &input, is_named)?;
         if is_named {
             checkpoint::start_after(hook, &payload, &input);
         }
@@ -53,7 +53,7 @@ pub fn mask_output() -> ExitCode {
     ExitCode::SUCCESS
 }
 
-fn respond(hook: Hook, payload: &Payload, is_named: bool) -> Result<Reply> {
+fn respond(hook: Hook, payload: &Payload, input: &[u8], is_named: bool) -> Result<Reply> {
     if payload.event == Event::InterlockDoctor {
         return Ok(Reply {
             to_user: vec![format!("{} {}", hook.binary, env!("CARGO_PKG_VERSION"))],
@@ -71,7 +71,11 @@ fn respond(hook: Hook, payload: &Payload, is_named: bool) -> Result<Reply> {
     if let Some(folder) = &payload.call_folder {
         machine.folder = files::real_path(folder);
     }
-    (hook.respond)(payload, &machine)
+    let mut reply = (hook.respond)(payload, &machine)?;
+    if is_named && !ClaudeCode::sent(payload) {
+        repeats::drop_from(&mut reply, input, payload, &machine);
+    }
+    Ok(reply)
 }
 
 /// Most clients fail open, so the one hook that guards must fail closed. The others never block on their own errors.

@@ -2,7 +2,7 @@
 //! of sessions, and context pressure.
 
 use crate::process::job;
-use crate::{checkpoint, children, index, pressure};
+use crate::{checkpoint, children, index, masking, pressure};
 use adapter::{Event, Payload, Reply};
 use approvals::{Headline, Request, RequestStatus, messages};
 use model::Result;
@@ -16,8 +16,12 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     if payload.event == Event::SubagentStop {
         return reply;
     }
-    job(&mut reply, |reply| tell_of_unasked(payload, machine, reply));
-    checkpoint::pass_on_notices(payload, machine, &mut reply);
+    // Elsewhere a notice would be lost, so it waits for the next call.
+    if payload.adapter.shows_notices() {
+        job(&mut reply, |reply| tell_of_unasked(payload, machine, reply));
+        checkpoint::pass_on_notices(payload, machine, &mut reply);
+    }
+    masking::check_turn(payload, machine, &mut reply);
     let changed = Gates::of(machine).changed_out_of_turn();
     reply.to_user.extend(changed.map(|changed| format!("Interlock: {changed}")));
     if let Err(problem) = index::save(payload, machine) {

@@ -1,6 +1,7 @@
 //! What Interlock keeps on disk, and where. The hooks and the CLI both go through here.
 
 mod anchor;
+mod answers;
 pub mod audit;
 mod call_starts;
 mod checkout;
@@ -21,6 +22,7 @@ pub mod trust;
 mod used_ids;
 
 pub use anchor::Anchor;
+pub use answers::Answer;
 pub use call_starts::CallStart;
 pub use checkout::{Changed, Checkout, Confidence, OutOfTurn, PhaseFile};
 pub use handoffs::{Handoff, Parties};

@@ -50,6 +50,26 @@ pub trait Adapter: Sync {
         payload.event == Event::PostToolUse
     }
 
+    /// A masked result, with whatever else the model would lose along with the original.
+    fn replacement(&self, masked: ToolResult, _payload: &Payload) -> ToolResult {
+        masked
+    }
+
+    /// Whether the model gets every hook's replacement, and not just the last.
+    fn joins_results(&self) -> bool {
+        false
+    }
+
+    /// What the model was shown in this turn, by each call's id. Only where some of it comes to no hook.
+    fn results_of_turn(&self, _payload: &Payload) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    /// Whether it shows [`Reply::to_user`] itself. If not, the agent passes it on, but can't once its turn has ended.
+    fn shows_notices(&self) -> bool {
+        true
+    }
+
     /// Whether it says how long a call ran. If not, the hook before the call has to note its start.
     fn reports_duration(&self) -> bool {
         true

@@ -89,6 +89,8 @@ pub struct Payload<'a> {
     pub session_id: Option<String>,
     /// The same before and after a call.
     pub call_id: Option<String>,
+    /// The command that this call is a part of.
+    pub parent_call_id: Option<String>,
     /// Tells apart two calls with one id, where the id is only made from the call.
     pub sent_at: Option<String>,
     pub agent_id: Option<String>,
@@ -125,6 +127,7 @@ impl Payload<'_> {
             transcript_path: None,
             session_id: None,
             call_id: None,
+            parent_call_id: None,
             sent_at: None,
             agent_id: None,
             agent_type: None,

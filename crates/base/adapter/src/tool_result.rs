@@ -6,6 +6,9 @@ use serde_json::Value;
 pub struct ToolResult(pub Value);
 
 impl ToolResult {
+    /// Keeps the original from the model, and leaves the replacement to another run of the hook.
+    pub const GIVEN_ELSEWHERE: Self = Self(Value::Null);
+
     /// All its texts, but for the bytes of images and documents.
     pub fn texts(&mut self) -> Vec<&mut String> {
         let mut texts = Vec::new();
@@ -15,6 +18,9 @@ impl ToolResult {
 
     /// For a client that replaces a result only with the reason for blocking it.
     pub fn into_block_reason(self) -> String {
+        if self.0.is_null() {
+            return "(Interlock masked this result.)".into();
+        }
         format!("The call ran, so don't repeat it. Its result, with secrets masked:\n{}", self.into_text())
     }
 

@@ -35,6 +35,8 @@ interface HookReply {
   result?: unknown;
   context?: string;
   notice?: string;
+  /** No hook was found. */
+  isUnchecked?: boolean;
 }
 
 /** Undefined for a teammate who has a project's copy of this file, but not Interlock. */
@@ -63,7 +65,7 @@ async function runHook(hook: Hook, agent: string, event: HookEvent): Promise<Hoo
     const folder = await findBinaries();
     if (folder === undefined && process.env["INTERLOCK_REQUIRED"] !== "1") {
       const notice = "Interlock is registered here, but its programs were not found, so it guards nothing.";
-      return hook === "session-start" ? { decision: "pass", notice } : { decision: "pass" };
+      return hook === "session-start" ? { decision: "pass", notice } : { decision: "pass", isUnchecked: true };
     }
     if (folder === undefined) {
       throw new Error("it is not on PATH, and INTERLOCK_REQUIRED is 1");
@@ -88,4 +90,25 @@ function durationOf(call: string): number | undefined {
   const start = callStarts.get(call);
   callStarts.delete(call);
   return start === undefined ? undefined : Date.now() - start;
+}
+
+/**
+ * The inputs that have passed, each with its call as it then stood. A user's and a project's copy of this file share
+ * it, so that the second neither asks again nor holds what the first has rewritten.
+ */
+const passed = ((globalThis as Record<symbol, unknown>)[Symbol.for("interlock.passed")] ??= new WeakMap()) as WeakMap<
+  object,
+  string
+>;
+
+function hasPassed(call: string, input: object): boolean {
+  return passed.get(input) === JSON.stringify([call, input]);
+}
+
+/** The tool gets this very input, so it is changed in place. */
+function letPass(call: string, input: object, reply: HookReply): void {
+  Object.assign(input, reply.input);
+  if (reply.isUnchecked !== true) {
+    passed.set(input, JSON.stringify([call, input]));
+  }
 }

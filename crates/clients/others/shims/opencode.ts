@@ -19,6 +19,8 @@ export const Interlock: Plugin = async ({ client, directory }) => {
   /** What each session was told at its start and at its latest prompt. */
   const briefings = new Map<string, string | undefined>();
   const reminders = new Map<string, string | undefined>();
+  /** What the model is shown of each call that failed, by the id of its part. */
+  const failures = new Map<string, string>();
 
   const leadOf = (session: string): string => {
     const parent = parents.get(session);
@@ -37,6 +39,13 @@ export const Interlock: Plugin = async ({ client, directory }) => {
 
   async function start(session: string, source?: "compact"): Promise<void> {
     briefings.set(session, (await send("session-start", session, { hook_event_name: "SessionStart", source })).context);
+  }
+
+  async function masked(session: string, call: string, output: string): Promise<string> {
+    // Under a name of its own, since the call may never have run.
+    const failure = { tool_name: "interlock failure", tool_use_id: call, tool_input: {}, tool_response: { output } };
+    const reply = await send("post-tool-use", session, { hook_event_name: "PostToolUse", ...failure });
+    return [(reply.result as ToolOutput | undefined)?.output ?? output, reply.context ?? []].flat().join("\n\n");
   }
 
   return {
@@ -76,6 +85,16 @@ export const Interlock: Plugin = async ({ client, directory }) => {
       }
     },
 
+    // No hook runs after a call that fails, so its text is masked on the way to the model.
+    async "experimental.chat.messages.transform"(_input, { messages }) {
+      for (const part of messages.flatMap(({ parts }) => parts)) {
+        if (part.type === "tool" && part.state.status === "error") {
+          part.state.error = failures.get(part.id) ?? (await masked(part.sessionID, part.callID, part.state.error));
+          failures.set(part.id, part.state.error);
+        }
+      }
+    },
+
     async "shell.env"({ sessionID }, { env }) {
       if (sessionID !== undefined) {
         env["OPENCODE_SESSION_ID"] = leadOf(sessionID);
@@ -83,13 +102,14 @@ export const Interlock: Plugin = async ({ client, directory }) => {
     },
 
     async "tool.execute.before"({ tool, sessionID, callID }, { args }) {
-      const call = { tool_name: tool, tool_use_id: callID, tool_input: args };
-      const reply = await send("pre-tool-use", sessionID, { hook_event_name: "PreToolUse", ...call });
-      if (reply.decision !== "pass") {
-        throw new Error(reply.reason);
+      if (!hasPassed(callID, args)) {
+        const call = { tool_name: tool, tool_use_id: callID, tool_input: args };
+        const reply = await send("pre-tool-use", sessionID, { hook_event_name: "PreToolUse", ...call });
+        if (reply.decision !== "pass") {
+          throw new Error(reply.reason);
+        }
+        letPass(callID, args, reply);
       }
-      // The tool gets this very object, so it is changed in place.
-      Object.assign(args, reply.input);
       callStarts.set(callID, Date.now());
     },
 

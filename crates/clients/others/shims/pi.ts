@@ -55,6 +55,10 @@ export default function interlock(pi: ExtensionAPI): void {
   });
 
   pi.on("tool_call", async (event, ctx) => {
+    if (hasPassed(event.toolCallId, event.input)) {
+      callStarts.set(event.toolCallId, Date.now());
+      return undefined;
+    }
     const call = { tool_name: event.toolName, tool_use_id: event.toolCallId, tool_input: event.input };
     const check = () => send("pre-tool-use", ctx, { hook_event_name: "PreToolUse", ...call });
     let reply = await check();
@@ -67,7 +71,7 @@ export default function interlock(pi: ExtensionAPI): void {
     if (reply.decision === "deny" || (reply.decision === "ask" && !(await isConfirmed()))) {
       return { block: true, reason };
     }
-    Object.assign(event.input, reply.input);
+    letPass(event.toolCallId, event.input, reply);
     callStarts.set(event.toolCallId, Date.now());
     return undefined;
   });

@@ -4,7 +4,7 @@ use crate::sent::Sent;
 use crate::tools::{self, Tool, Tools};
 use crate::{FOLDERS, USUAL, transcript};
 use adapter::json::{self, parsed};
-use adapter::{Adapter, DialogAnswers, Event, Output, Payload, Reply, Role, ToolCall, Usage};
+use adapter::{Adapter, DialogAnswers, Event, Output, Payload, Reply, Role, ToolCall, ToolResult, Usage};
 use model::{Client, ClientFolders, ClientVariables, Intent, Result, ShellChoice};
 use serde_json::{Map, Value, json};
 use std::path::PathBuf;
@@ -110,6 +110,29 @@ impl Adapter for Codex {
         }))
     }
 
+    fn replacement(&self, ToolResult(mut masked): ToolResult, payload: &Payload) -> ToolResult {
+        // Only texts get through, and its keys and numbers are none.
+        if let Some(data) = masked.get_mut("structuredContent").filter(|data| !data.is_null()) {
+            *data = data.to_string().into();
+        }
+        let ending = exit_code(payload).map(|code| format!("Process exited with code {code}"));
+        ToolResult(json!([ending, masked]))
+    }
+
+    fn joins_results(&self) -> bool {
+        true
+    }
+
+    /// No hook runs after a poll of a command that goes on, or after an MCP call that fails.
+    fn results_of_turn(&self, payload: &Payload) -> Vec<(String, String)> {
+        let rows = payload.transcript_path.as_deref().and_then(|path| transcript::rows_since(path, "task_started"));
+        let result = |row: &Value| {
+            let (call, output) = (row.pointer("/payload/call_id")?.as_str()?, row.pointer("/payload/output")?);
+            Some((call.to_owned(), ToolResult(output.clone()).into_text()))
+        };
+        rows.iter().flatten().filter_map(result).collect()
+    }
+
     fn reports_duration(&self) -> bool {
         false
     }
@@ -122,6 +145,15 @@ impl Adapter for Codex {
             Some(Usage { used: count("last_token_usage/input_tokens")?, limit })
         })
     }
+}
+
+/// It is in no payload, but the transcript usually has it by now.
+fn exit_code(payload: &Payload) -> Option<i64> {
+    let call = payload.call_id.as_deref().filter(|_| payload.tool_call().is_ok_and(|it| it.role() == Role::Shell))?;
+    transcript::last_row(payload.transcript_path.as_ref()?, call, |row: Value| {
+        let item = row.pointer("/payload/item").filter(|item| item.get("id").is_some_and(|id| id == call))?;
+        item.get("exit_code")?.as_i64()
+    })
 }
 
 /// A call's `cwd` is its own folder. None if that is in the project where the hook started, which is the session's.

@@ -128,6 +128,10 @@ impl Adapter for Copilot {
             && !payload.result_json().is_some_and(has_ended)
     }
 
+    fn shows_notices(&self) -> bool {
+        false
+    }
+
     fn reports_duration(&self) -> bool {
         false
     }

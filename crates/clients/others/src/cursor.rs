@@ -106,6 +106,10 @@ impl Adapter for Cursor {
         tools::intent(if is_edit { &[("Write", EDIT)] } else { TOOLS }, call)
     }
 
+    fn shows_notices(&self) -> bool {
+        false
+    }
+
     fn replaces_result(&self, _: &Payload) -> bool {
         false
     }

@@ -139,6 +139,10 @@ impl Adapter for Gemini {
         input.get("is_background") == Some(&Value::Bool(true))
     }
 
+    fn joins_results(&self) -> bool {
+        true
+    }
+
     fn reports_duration(&self) -> bool {
         false
     }

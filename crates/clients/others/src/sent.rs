@@ -18,6 +18,7 @@ pub(crate) struct Sent<'a> {
     pub parent_agent_id: Option<String>,
     pub tool_name: Option<String>,
     tool_use_id: Option<String>,
+    parent_tool_use_id: Option<String>,
     #[serde(borrow)]
     pub tool_input: Option<&'a RawValue>,
     #[serde(borrow, alias = "tool_result", alias = "tool_output")]
@@ -60,6 +61,7 @@ impl<'a> Sent<'a> {
             transcript_path: self.transcript_path,
             session_id: self.session_id,
             call_id,
+            parent_call_id: self.parent_tool_use_id,
             sent_at,
             agent_id: self.agent_id,
             tool,

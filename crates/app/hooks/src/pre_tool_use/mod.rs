@@ -4,7 +4,7 @@ mod hold;
 mod questions;
 mod snapshot;
 
-use crate::{audit, calls, children, masking, policy_notices, read_cache, session};
+use crate::{audit, calls, children, masking, policy_notices, read_cache, repeats, session};
 use adapter::{Decision, Payload, Reply};
 use approvals::messages;
 use context::handoff::rules::{HANDS_OFF, IGNORES_HANDOFF};
@@ -37,6 +37,9 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Result<Reply> {
 
     let mut reply = match refusal(&call, &outcome, &policies, payload, machine) {
         Some(reason) => Decision::Deny(reason).into(),
+        None if outcome.verdict() == Verdict::Hold && repeats::is_approved(&call.intent, payload, machine) => {
+            return Ok(Reply::default());
+        }
         // A grant is spent last, so that no other policy can waste it.
         None if outcome.verdict() == Verdict::Hold => {
             hold::respond(payload, &call, &outcome, &policies.approvals, machine)?
@@ -56,6 +59,9 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Result<Reply> {
         let was_revealing = situation.restraints.as_ref().is_some_and(|restraints| restraints.is_revealing);
         masking::note_call(&call, &outcome, was_revealing, payload, machine);
         prepare_to_run(&call, &outcome, payload, machine, &mut reply)?;
+        if reply.request.is_some() && !matches!(reply.decision, Some(Decision::Ask(_))) {
+            repeats::note_approved(&call.intent, &reply, payload, machine);
+        }
     }
     // A subagent's messages never reach the user.
     if call.subagent.is_none() {
