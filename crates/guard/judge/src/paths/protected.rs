@@ -200,7 +200,9 @@ fn is_out_of_reach(machine: &Machine, target: &Target, file: &Path) -> bool {
     let spelled = in_lower_case(&target.spelled());
     let folder = file.parent().and_then(Path::file_name);
     let names_folder = spelled.iter().any(|name| folder.is_some_and(|folder| folder.eq_ignore_ascii_case(name)));
-    pattern.starts_with("**/") && !target.has_gap() && !names_folder && machine.entry(file) == model::Entry::Missing
+    // One that takes every name also goes through git's own files, and stays held.
+    let picks_names = pattern.starts_with("**/") && !pattern.ends_with("/*");
+    picks_names && !target.has_gap() && !names_folder && machine.entry(file) == model::Entry::Missing
 }
 
 /// The copy that `install` makes of a package's programs, wherever this program runs from.
