@@ -8,7 +8,11 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
+/// The other hooks only start `interlock`, and a copy of the C library would triple their size.
+const PROGRAMS: [&str; 3] = ["interlock", "pre-tool-use", "post-tool-use"];
 const STATIC_LIBRARIES: [&str; 4] = ["libc.a", "libm.a", "libgcc_eh.a", "libgcc.a"];
+/// Generic functions often compile to the same bytes.
+const FOLD_COPIES: &str = "-Wl,--icf=all";
 const SHADOWED: [&str; 7] = ["c", "m", "dl", "rt", "util", "pthread", "gcc_s"];
 
 fn main() -> io::Result<()> {
@@ -20,14 +24,16 @@ fn main() -> io::Result<()> {
         return Ok(());
     }
     let mut arguments = Vec::new();
-    let order = (setting("PROFILE") == "release").then(|| hot_code_first(&folder));
-    for more in [Some(static_libraries(&folder)), order].into_iter().flatten() {
+    let tuning = (setting("PROFILE") == "release").then(|| [hot_code_first(&folder), Ok(vec![FOLD_COPIES.into()])]);
+    for more in [static_libraries(&folder)].into_iter().chain(tuning.into_iter().flatten()) {
         let tried = [arguments.clone(), more?].concat();
         if works(&tried, &folder, &setting("RUSTC"))? {
             arguments = tried;
         }
     }
-    arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bins={argument}"));
+    for program in PROGRAMS {
+        arguments.iter().for_each(|argument| println!("cargo::rustc-link-arg-bin={program}={argument}"));
+    }
     Ok(())
 }
 

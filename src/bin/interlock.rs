@@ -1,3 +1,4 @@
 fn main() -> std::process::ExitCode {
-    cli::run()
+    let name = std::env::args_os().next().unwrap_or_default();
+    hooks::handed_over(&name).map_or_else(cli::run, hooks::run)
 }

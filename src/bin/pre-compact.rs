@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    hooks::run(hooks::PRE_COMPACT)
+    interlock::hand_over("pre-compact")
 }

@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    hooks::run(hooks::SESSION_START)
+    interlock::hand_over("session-start")
 }

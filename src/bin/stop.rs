@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    hooks::run(hooks::STOP)
+    interlock::hand_over("stop")
 }

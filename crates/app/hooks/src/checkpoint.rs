@@ -13,6 +13,8 @@ use system::Machine;
 use undo::{Ended, Notice, Origin, Timeline};
 
 pub const CHECKPOINT_FLAG: &str = "--checkpoint";
+pub(crate) const CHECKPOINT_EVENTS: &[Event] =
+    &[Event::PostToolUse, Event::PostToolUseFailure, Event::UserPromptSubmit];
 
 /// For a client that has no hooks in the background: hands the event to a checkpoint, and doesn't wait for it.
 pub(crate) fn start_after(hook: Hook, payload: &Payload, input: &[u8]) {
@@ -21,7 +23,7 @@ pub(crate) fn start_after(hook: Hook, payload: &Payload, input: &[u8]) {
         Event::PostToolUse | Event::PostToolUseFailure => payload.tool_call().is_ok_and(|call| may_write(&call)),
         _ => false,
     };
-    if is_due && hook.events != crate::CHECKPOINT.events && hook.events.contains(&payload.event) {
+    if is_due && hook.events != CHECKPOINT_EVENTS && hook.events.contains(&payload.event) {
         let arguments = [CHECKPOINT_FLAG, caller::AGENT_FLAG, payload.adapter.client().id];
         if let Err(problem) = start(&arguments, input) {
             tracing::warn!(%problem, "there is no new checkpoint");
@@ -30,7 +32,7 @@ pub(crate) fn start_after(hook: Hook, payload: &Payload, input: &[u8]) {
 }
 
 fn start(arguments: &[&str], input: &[u8]) -> io::Result<()> {
-    let program = std::env::current_exe()?.with_file_name(crate::CHECKPOINT.binary);
+    let program = std::env::current_exe()?.with_file_name(crate::POST_TOOL_USE.binary);
     let mut command = Command::new(program);
     // A client waits for whatever holds the hook's output open, and may end the hook's group.
     command.args(arguments).process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());

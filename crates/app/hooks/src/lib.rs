@@ -26,6 +26,7 @@ pub use process::{mask_output, run};
 
 use adapter::{Event, Payload, Reply};
 use model::Result;
+use std::ffi::OsStr;
 use system::Machine;
 
 /// One binary's part. It is data, so that each binary links only its own code.
@@ -47,28 +48,33 @@ pub const POST_TOOL_USE: Hook = Hook {
     respond: |payload, machine| Ok(post_tool_use::respond(payload, machine)),
 };
 /// `post-tool-use --checkpoint`, which the client doesn't wait for.
-pub const CHECKPOINT: Hook = Hook {
+const CHECKPOINT: Hook = Hook {
     binary: "post-tool-use",
-    events: &[Event::PostToolUse, Event::PostToolUseFailure, Event::UserPromptSubmit],
+    events: checkpoint::CHECKPOINT_EVENTS,
     respond: |payload, machine| Ok(checkpoint::respond(payload, machine)),
 };
-pub const SESSION_START: Hook = Hook {
+const SESSION_START: Hook = Hook {
     binary: "session-start",
     events: &[Event::SessionStart, Event::SubagentStart],
     respond: |payload, machine| Ok(session_start::respond(payload, machine)),
 };
-pub const STOP: Hook = Hook {
+const STOP: Hook = Hook {
     binary: "stop",
     events: &[Event::Stop, Event::SubagentStop],
     respond: |payload, machine| Ok(stop::respond(payload, machine)),
 };
-pub const USER_PROMPT: Hook = Hook {
+const USER_PROMPT: Hook = Hook {
     binary: "user-prompt",
     events: &[Event::UserPromptSubmit, Event::UserPromptExpansion],
     respond: |payload, machine| Ok(user_prompt::respond(payload, machine)),
 };
-pub const PRE_COMPACT: Hook = Hook {
+const PRE_COMPACT: Hook = Hook {
     binary: "pre-compact",
     events: &[Event::PreCompact],
     respond: |payload, machine| Ok(pre_compact::respond(payload, machine)),
 };
+
+/// The hook that has started `interlock` under its own name, if one has.
+pub fn handed_over(name: &OsStr) -> Option<Hook> {
+    [CHECKPOINT, SESSION_START, STOP, USER_PROMPT, PRE_COMPACT].into_iter().find(|hook| name == hook.binary)
+}

@@ -31,7 +31,9 @@ pub(crate) fn mask_result(payload: &Payload, machine: &Machine, reply: &mut Repl
     let is_listing = lists_variables(&command);
     // The trap may have masked a command's output already.
     let has_markers = !command.is_empty() && marker::labels_in(json).next().is_some();
-    if !(is_listing || has_markers || known.could_be_in_json(json)) || !Policies::load(machine).secrets.masks {
+    if !(is_listing || has_markers || known.could_be_in_json(json))
+        || !Policies::load_for_results(machine).secrets.masks
+    {
         return;
     }
     let before: Masking = session::read(payload, machine);
@@ -94,7 +96,7 @@ fn warn(labels: &BTreeSet<String>, place: &str, payload: &Payload, machine: &Mac
 
 /// A monitor's lines arrive as a prompt.
 pub(crate) fn check_notification(text: &str, payload: &Payload, machine: &Machine, reply: &mut Reply) {
-    if Policies::load(machine).secrets.masks {
+    if Policies::load_for_results(machine).secrets.masks {
         let labels = known_secrets::confirm(&mut known_secrets::gather(machine), text, machine);
         warn(&labels, "a background task", payload, machine, reply);
     }
@@ -149,7 +151,7 @@ pub(crate) fn mask_failed_output(machine: &Machine) -> Option<()> {
     };
     let needs_masking = bytes.len() as u64 <= LARGEST_PAYLOAD
         && !known_secrets::confirm(&mut known, &text, machine).is_empty()
-        && Policies::load(machine).secrets.masks
+        && Policies::load_for_results(machine).secrets.masks
         && is_revealing() != Some(true);
     // In place, since the client and the command's children have the file open.
     needs_masking.then(|| std::fs::write(&path, known.mask(&text)).ok())?

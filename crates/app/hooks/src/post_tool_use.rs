@@ -22,7 +22,7 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     } else if let Some(call) = payload
         .tool_call()
         .ok()
-        .filter(|call| call.role() == Role::FileRead && Policies::load(machine).context.caches_reads)
+        .filter(|call| call.role() == Role::FileRead && Policies::load_for_results(machine).context.caches_reads)
     {
         job(&mut reply, |_| read_cache::note(&call, payload, machine));
     }

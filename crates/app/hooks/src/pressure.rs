@@ -46,7 +46,7 @@ fn news(payload: &Payload, machine: &Machine) -> Result<Option<Pressure>> {
     if QuietMarker::of(&id, &machine.environment).is_set() {
         return Ok(None);
     }
-    let settings = Policies::load(machine).context;
+    let settings = Policies::load_for_results(machine).context;
     Sessions::of(&machine.environment)?.update(&id, |session| {
         let memory = &mut session.pressure;
         // Kept for `context status`, which has no payload.
@@ -68,7 +68,7 @@ fn reported_news(payload: &Payload, machine: &Machine) -> Result<Option<Pressure
     // At the end of a turn, nothing more reaches the agent.
     let usage = (payload.event != Event::Stop).then(|| payload.adapter.usage(payload, &machine.environment));
     let Some(usage) = usage.flatten() else { return Ok(None) };
-    let Some(budget) = Policies::load(machine).context.budget.or(usage.limit) else { return Ok(None) };
+    let Some(budget) = Policies::load_for_results(machine).context.budget.or(usage.limit) else { return Ok(None) };
     let (pressure, id) = (Pressure { tokens: usage.used, budget, has_outgrown: false }, payload.session()?);
     if QuietMarker::of(&id, &machine.environment).is_set() {
         return Ok(None);
