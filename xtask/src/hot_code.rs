@@ -1,7 +1,7 @@
 //! Lists the code that everyday calls run, which `build.rs` has the linker put side by side.
 
 use crate::bench::cases::{self, Case};
-use crate::bench::masking;
+use crate::bench::{agents, masking};
 use crate::{Result, workspace};
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -18,6 +18,8 @@ pub fn write(binaries: &Path, commands: &Path) -> Result {
     let (mut list, mut listed) = (String::from(HEADER), BTreeSet::new());
     let mut cases = cases::everyday(binaries, Some(commands))?;
     cases.extend(masking::cases(binaries, masking::SIZES[0])?);
+    cases.extend(cases::gated_writes(binaries)?);
+    cases.extend(agents::cases(&cases::installed(binaries), None)?);
     // It runs the least code, which would otherwise lie scattered among the judge's.
     cases.sort_by_key(|case| case.programs[0].words[0] != "post-tool-use");
     for case in cases {
@@ -36,7 +38,8 @@ fn shares(case: &Case, names: &Names) -> Result<BTreeMap<String, f64>> {
     let profile = case.scratch.root.join("profile");
     let output = format!("--callgrind-out-file={}", profile.display());
     let flags = ["--tool=callgrind", "--demangle=no", "--compress-strings=no", "--separate-recs=1"];
-    let arguments = [flags.as_slice(), &[&output, &case.programs[0].words[0]]].concat();
+    let words = case.programs[0].words.iter().map(String::as_str);
+    let arguments: Vec<&str> = flags.into_iter().chain([output.as_str()]).chain(words).collect();
     let mut shares = BTreeMap::new();
     for payload in &sample {
         case.scratch.run("valgrind", &arguments, payload);

@@ -32,6 +32,9 @@ enum Task {
     HotCode {
         /// JSON lines with a `command` each, as for `bench`
         commands: PathBuf,
+        /// Use the programs in this folder, which must have their symbols, and build nothing
+        #[arg(long, value_name = "DIR")]
+        binaries: Option<PathBuf>,
     },
     /// Build an archive of the programs, which is also a Claude Code plugin and marketplace, and the npm packages
     Dist {
@@ -48,7 +51,9 @@ fn main() -> Result {
             bench::run(&options.binaries.clone().map_or_else(|| build("release"), Ok)?.canonicalize()?, &options)
         }
         Task::PeakMemory { words } => bench::memory::print_peak(&words),
-        Task::HotCode { commands } => hot_code::write(&build("profiling")?, &commands),
+        Task::HotCode { commands, binaries } => {
+            hot_code::write(&binaries.map_or_else(|| build("profiling"), Ok)?.canonicalize()?, &commands)
+        }
         Task::Dist { profile } => dist::pack(&build(&profile)?),
     }
 }

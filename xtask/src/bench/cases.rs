@@ -129,7 +129,7 @@ pub fn all(binaries: &Path, options: &Options) -> Result<Vec<Case>> {
 }
 
 /// Writes that pass in steps which allow only some.
-fn gated_writes(binaries: &Path) -> Result<Vec<Case>> {
+pub fn gated_writes(binaries: &Path) -> Result<Vec<Case>> {
     let [tdd, team] = [(); 2].map(|()| installed(binaries));
     let functions: String = (0..100).map(|it| format!("pub fn task_{it}() -> u32 {{\n    {it}\n}}\n\n")).collect();
     tdd.write("src/lib.rs", &format!("{functions}#[cfg(test)]\nmod tests {{\n    // Here\n}}\n"));

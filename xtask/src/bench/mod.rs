@@ -1,6 +1,6 @@
 //! The whole-process time and peak memory of each hook, beside `cat` on the same payloads.
 
-mod agents;
+pub mod agents;
 mod approvals;
 pub mod cases;
 pub mod masking;
