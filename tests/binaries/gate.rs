@@ -57,6 +57,7 @@ fn every_write_that_the_shell_reading_sees_is_gated() {
         "mv src/main.rs /tmp/",
         "rm src/main.rs",
         "touch README.md",
+        "echo src/new.rs >> .git/info/exclude",
         "mkdir lib",
         "patch -p1 < ../fix.patch",
         "git apply ../fix.patch",

@@ -176,3 +176,13 @@ fn a_pass_that_counts_on_set_e_gets_its_stop_on_every_client() {
         assert_eq!(agent.shell(command).input, Some(expected));
     });
 }
+
+#[test]
+fn copilots_search_of_a_secret_file_is_held_only_when_it_shows_lines() {
+    let agent = scratch().agent("copilot");
+    agent.scratch.write(".env", "API_KEY=q8Zr2LmX7vTn4KpW9sYd\n");
+    let mut input = json!({ "pattern": "KEY", "paths": [".env"] });
+    assert_eq!(agent.before(&agent.call("Grep", input.clone())).verdict(), "pass");
+    input["output_mode"] = "content".into();
+    assert_eq!(agent.before(&agent.call("Grep", input)).verdict(), "hold");
+}

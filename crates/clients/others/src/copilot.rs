@@ -35,7 +35,7 @@ const TOOLS: Tools = &[
     ("Bash", Tool::Shell),
     ("PowerShell", Tool::PowerShell),
     ("Read", Tool::Read { path: &["path"] }),
-    ("Grep", Tool::Search { paths: &["paths", "path"], glob: &["glob"], lists_only: tools::shows_no_lines }),
+    ("Grep", Tool::Search { paths: &["paths", "path"], glob: &["glob"], lists_only: lists_files }),
     ("Write", Tool::Write { path: &["path"], text: &["file_text"] }),
     ("Edit", Tool::Edit { path: &["path"], old: &["old_str"], new: &["new_str"], is_everywhere: &[] }),
     ("AskUserQuestion", Tool::Question),
@@ -162,4 +162,9 @@ fn form(question: &Asked) -> Value {
         "message": question.text("question"),
         "requestedSchema": { "properties": { "answer": answer }, "required": ["answer"] },
     })
+}
+
+/// It does so unless it is asked for more.
+fn lists_files(input: &Value) -> bool {
+    input.get("output_mode").is_none() || tools::shows_no_lines(input)
 }

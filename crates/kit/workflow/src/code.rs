@@ -14,7 +14,8 @@ pub fn changes_code(access: &Access, inside: &Path, settings: &WorkflowSettings,
             || settings.always_writable().iter().any(|glob| Path::new(glob).starts_with(inside))
     };
     let is_free = !access.action.changes()
-        || top(inside) == ".git"
+        // What `info/exclude` lists is ignored, and so would be free.
+        || (top(inside) == ".git" && !inside.ends_with("info/exclude"))
         || is_interlocks(inside)
         || settings.is_always_writable(inside)
         || (access.action == Action::MakeFolder && is_needless_folder())

@@ -38,7 +38,7 @@ impl Saved {
     pub fn tell(self, reply: &mut Reply) {
         if let Some(snapshot) = self.snapshot {
             let (files, id) = (snapshot.holdings(), snapshot.id());
-            let them = if snapshot.files() == 0 { "that" } else { "them" };
+            let them = if snapshot.files() < 2 { "that" } else { "them" };
             reply.to_user.push(format!("Interlock saved {files} first; `interlock undo {id}` brings {them} back."));
         }
         let Some(lack) = self.lack else { return };
