@@ -84,3 +84,14 @@ fn only_its_own_crate_and_the_rules_spell_out_claude_codes_names() {
     }
     assert!(strays.is_empty(), "take these from `model::Client`:\n{}", strays.join("\n"));
 }
+
+#[test]
+fn only_the_guard_and_the_cli_carry_the_rule_tables() {
+    let folder = Path::new(env!("CARGO_BIN_EXE_interlock")).parent().unwrap();
+    let has_tables = |program: &&str| {
+        String::from_utf8_lossy(&fs::read(folder.join(program)).unwrap()).contains("destroys real infrastructure")
+    };
+    let programs =
+        ["interlock", "pre-tool-use", "post-tool-use", "session-start", "stop", "user-prompt", "pre-compact"];
+    assert_eq!(programs.into_iter().filter(has_tables).collect::<Vec<_>>(), ["interlock", "pre-tool-use"]);
+}

@@ -27,7 +27,25 @@ pub(crate) const SECTIONS: &[&str] = &[
     "planning",
 ];
 
-type ReadSection = fn(&mut Policies, &mut Reading, &PolicyEntry) -> Result<(), Mistake>;
+/// What of a file is read. It is data, so that a program links only the readers that it uses.
+#[derive(Clone, Copy)]
+struct Sections {
+    read: fn(&mut Policies, &mut Reading, &PolicyEntry) -> Result<(), Mistake>,
+    /// The holds and denies that narrow the file's passes.
+    limits: fn(&PolicyFile, &str) -> Vec<String>,
+}
+
+const ALL: Sections =
+    Sections { read: Policies::read_section, limits: |file, text| FileLimits::read(file, text).all() };
+
+const FOR_RESULTS: Sections = Sections {
+    read: |policies, reading, entry| match entry.key.as_str() {
+        "secrets" => policies.secrets.read(reading, entry),
+        "context" => policies.context.read(reading, entry),
+        _ => Ok(()),
+    },
+    limits: |_, _| Vec::new(),
+};
 
 #[derive(Debug, Default)]
 pub struct Policies {
@@ -105,16 +123,12 @@ impl Policies {
 
     /// Only `[secrets]` and `[context]`, so that the hook after a call is linked without the rule tables.
     pub fn load_for_results(machine: &Machine) -> Self {
-        Self::load_sections(PolicyFile::all(machine), machine, |policies, reading, entry| match entry.key.as_str() {
-            "secrets" => policies.secrets.read(reading, entry),
-            "context" => policies.context.read(reading, entry),
-            _ => Ok(()),
-        })
+        Self::load_sections(PolicyFile::all(machine), machine, FOR_RESULTS)
     }
 
     /// Never fails: what can't be used becomes a note, and the built-in rules stay on.
     pub fn load_files(policy_files: impl IntoIterator<Item = PolicyFile>, machine: &Machine) -> Self {
-        let mut policies = Self::load_sections(policy_files, machine, Self::read_section);
+        let mut policies = Self::load_sections(policy_files, machine, ALL);
         policies.notes.extend(policies.workflow.flows.unknown_names());
         policies.validate.share_checks(&mut policies.workflow);
         policies
@@ -123,7 +137,7 @@ impl Policies {
     fn load_sections(
         policy_files: impl IntoIterator<Item = PolicyFile>,
         machine: &Machine,
-        read_section: ReadSection,
+        sections: Sections,
     ) -> Self {
         let mut policies = Self::default();
         let mut seen = Vec::new();
@@ -132,7 +146,7 @@ impl Policies {
             match if file.owner == Owner::Administrator { managed::text() } else { files::read(&file.path) } {
                 // `INTERLOCK_POLICY` may name the project's own file.
                 _ if seen.contains(&file.path) => {}
-                Ok(Some(text)) => policies.read_with(read_section, &file, &text, &|| Trusted::read(machine)),
+                Ok(Some(text)) => policies.read_with(sections, &file, &text, &|| Trusted::read(machine)),
                 Ok(None) if file.must_exist => policies.notes.push(unreadable("there is no such file".into())),
                 Ok(None) => {}
                 Err(problem) => policies.notes.push(unreadable(problem.message)),
@@ -144,12 +158,12 @@ impl Policies {
 
     /// Adds a file's text to those that were read before it. `trusted` is asked only if a project's entry loosens.
     pub fn read(&mut self, file: &PolicyFile, text: &str, trusted: &dyn Fn() -> Trusted) {
-        self.read_with(Self::read_section, file, text, trusted);
+        self.read_with(ALL, file, text, trusted);
     }
 
-    fn read_with(&mut self, read_section: ReadSection, file: &PolicyFile, text: &str, trusted: &dyn Fn() -> Trusted) {
+    fn read_with(&mut self, sections: Sections, file: &PolicyFile, text: &str, trusted: &dyn Fn() -> Trusted) {
         let (trusted, needs_file_trust) = (LazyCell::new(trusted), Cell::new(false));
-        let limits = LazyCell::new(|| FileLimits::read(file, text).all());
+        let limits = LazyCell::new(|| (sections.limits)(file, text));
         let is_as_narrow = |entry: &str| trusted.limits_of(entry).iter().all(|limit| limits.contains(limit));
         let is_trusted = |entry: &str| {
             if file.owner != Owner::Project || (trusted.has_entry(entry) && is_as_narrow(entry)) {
@@ -162,8 +176,12 @@ impl Policies {
         let is_overruled = |key: &str, value: &PolicyValue| managed.overrules(key, value);
         let mut reading = Reading::new(&file.path, &is_trusted, &mut notes).under(&is_overruled);
         match file.owner {
-            Owner::Administrator => reading.damaged_document(text, |reading, entry| read_section(self, reading, entry)),
-            Owner::User | Owner::Project => reading.document(text, |reading, entry| read_section(self, reading, entry)),
+            Owner::Administrator => {
+                reading.damaged_document(text, |reading, entry| (sections.read)(self, reading, entry))
+            }
+            Owner::User | Owner::Project => {
+                reading.document(text, |reading, entry| (sections.read)(self, reading, entry))
+            }
         }
         (self.managed, self.notes) = (managed, notes);
         self.rests_on_file_trust |= needs_file_trust.get();
