@@ -5,17 +5,29 @@ use crate::bench::{agents, masking};
 use crate::{Result, workspace};
 use regex::Regex;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const HEADER: &str = "# Written by `cargo xtask hot-code`. An entry that no longer matches costs only speed.\n";
+const HEADER: &str = "# Written by `cargo xtask hot-code`. An entry that no longer matches costs only speed.";
 const RUNS_PER_CASE: usize = 150;
 /// What at least this share of a case's runs needs comes first, so that most runs touch no later page.
-const TIERS: [f64; 3] = [0.5, 0.1, 0.02];
+const TIERS: [f64; 4] = [0.9, 0.5, 0.1, 0.02];
+
+/// Builds the programs as for a release, but with the two hooks' symbols. Another profile would give them other names.
+pub fn build() -> Result<PathBuf> {
+    let folder = crate::build("release")?;
+    for hook in ["pre-tool-use", "post-tool-use"] {
+        let arguments = ["rustc", "--locked", "--release", "--bin", hook, "--", "-Cstrip=none"];
+        if !Command::new(env!("CARGO")).args(arguments).current_dir(workspace()).status()?.success() {
+            return Err("the build failed".into());
+        }
+    }
+    Ok(folder)
+}
 
 pub fn write(binaries: &Path, commands: &Path) -> Result {
     let names = Names::new()?;
-    let (mut list, mut listed) = (String::from(HEADER), BTreeSet::new());
+    let (mut exact, mut listed) = (Vec::new(), BTreeSet::new());
     let mut cases = cases::everyday(binaries, Some(commands))?;
     cases.extend(masking::cases(binaries, masking::SIZES[0])?);
     cases.extend(cases::gated_writes(binaries)?);
@@ -26,9 +38,13 @@ pub fn write(binaries: &Path, commands: &Path) -> Result {
         let shares = shares(&case, &names)?;
         for tier in TIERS {
             let due = shares.iter().filter(|(entry, share)| **share >= tier && listed.insert((*entry).clone()));
-            list.extend(due.map(|(entry, _)| format!("{entry}\n")));
+            exact.extend(due.map(|(entry, _)| entry.clone()));
         }
     }
+    // A pattern also takes in every other copy of a generic function, so it only stands in where the name has changed.
+    let patterns = exact.iter().map(|entry| names.pattern(entry)).filter(|pattern| listed.insert(pattern.clone()));
+    let list: String =
+        [HEADER.into()].into_iter().chain(exact.iter().cloned()).chain(patterns).map(|line| line + "\n").collect();
     Ok(std::fs::write(workspace().join("hot-code.txt"), list)?)
 }
 
@@ -51,7 +67,7 @@ fn shares(case: &Case, names: &Names) -> Result<BTreeMap<String, f64>> {
     Ok(shares)
 }
 
-/// Turns a symbol into a pattern that holds for other builds and machines.
+/// Turns a symbol into an entry of the list.
 struct Names {
     hashes: Regex,
     processor_variant: Regex,
@@ -74,7 +90,12 @@ impl Names {
     fn entry(&self, symbol: &str) -> Option<String> {
         match self.libc_objects.get(symbol) {
             Some(object) => Some(self.processor_variant.replace(object, "-[ae]v*.o").into()),
-            None => self.hashes.is_match(symbol).then(|| self.hashes.replace_all(symbol, "*").into()),
+            None => self.hashes.is_match(symbol).then(|| symbol.into()),
         }
+    }
+
+    /// Holds for other compilers and sources too.
+    fn pattern(&self, entry: &str) -> String {
+        self.hashes.replace_all(entry, "*").into()
     }
 }

@@ -52,7 +52,7 @@ fn main() -> Result {
         }
         Task::PeakMemory { words } => bench::memory::print_peak(&words),
         Task::HotCode { commands, binaries } => {
-            hot_code::write(&binaries.map_or_else(|| build("profiling"), Ok)?.canonicalize()?, &commands)
+            hot_code::write(&binaries.map_or_else(hot_code::build, Ok)?.canonicalize()?, &commands)
         }
         Task::Dist { profile } => dist::pack(&build(&profile)?),
     }
