@@ -161,8 +161,10 @@ fn is_switched_on(run: &Run, variable: &str) -> bool {
 
 fn claude_skips_hooks(run: &Run) -> bool {
     let lacks_source = |sources: &str| ["user", "project", "local"].iter().any(|source| !sources.contains(source));
+    // Programs that only want an answer leave sources out, and their calls still need the client's own permission.
+    let acts_unasked = run.has("--dangerously-skip-permissions --permission-mode --allowedTools --allowed-tools");
     let skips = run.has("--bare --safe-mode")
-        || run.value("--setting-sources").is_some_and(lacks_source)
+        || (acts_unasked && run.value("--setting-sources").is_some_and(lacks_source))
         || is_moved(run, &agents::CLAUDE_CODE);
     skips && starts_session(run) && run.value("--tools") != Some("")
 }
