@@ -5,11 +5,9 @@ use adapter::{Event, Payload, Prompt, Reply, Role, ToolCall};
 use claude_code::ClaudeCode;
 use model::{Call, Category, FileUse, Intent, Result};
 use policies::{Policies, Situation};
-use std::io::{self, Write};
-use std::os::unix::process::CommandExt;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use store::{Answer, CallStart, Notices};
-use system::Machine;
+use system::{Machine, detached, files};
 use undo::{Ended, Notice, Origin, Timeline};
 
 pub const CHECKPOINT_FLAG: &str = "--checkpoint";
@@ -31,12 +29,10 @@ pub(crate) fn start_after(hook: Hook, payload: &Payload, input: &[u8]) {
     }
 }
 
-fn start(arguments: &[&str], input: &[u8]) -> io::Result<()> {
-    let program = std::env::current_exe()?.with_file_name(crate::POST_TOOL_USE.binary);
-    let mut command = Command::new(program);
-    // A client waits for whatever holds the hook's output open, and may end the hook's group.
-    command.args(arguments).process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-    command.spawn()?.stdin.take().map_or(Ok(()), |mut stdin| stdin.write_all(input))
+fn start(arguments: &[&str], input: &[u8]) -> Result<()> {
+    let name = crate::POST_TOOL_USE.binary;
+    let own = std::env::current_exe().map_err(files::cannot("find", name.as_ref()))?;
+    detached::start_on(Command::new(own.with_file_name(name)).args(arguments), input)
 }
 
 fn may_write(call: &ToolCall) -> bool {

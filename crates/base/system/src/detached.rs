@@ -8,16 +8,29 @@ use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 const PAUSE: Duration = Duration::from_millis(10);
 const KEPT_BYTES: u64 = 4 << 10;
 
-/// Starts a program and forgets it. A client waits until a hook's pipes are closed, and may end its process group.
+/// Starts a program and forgets it.
 pub fn start(command: &mut Command) -> Result<()> {
-    let started = command.process_group(0).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
-    started.map(drop).map_err(cannot("start", Path::new(command.get_program())))
+    spawn(command.stdin(Stdio::null())).map(drop)
+}
+
+/// The same for a program that reads all of `input` at once.
+pub fn start_on(command: &mut Command, input: &[u8]) -> Result<()> {
+    let stdin = spawn(command.stdin(Stdio::piped()))?.stdin;
+    stdin
+        .map_or(Ok(()), |mut stdin| stdin.write_all(input))
+        .map_err(cannot("write to", Path::new(command.get_program())))
+}
+
+/// A client waits until a hook's pipes are closed, and may end its process group.
+fn spawn(command: &mut Command) -> Result<Child> {
+    let started = command.process_group(0).stdout(Stdio::null()).stderr(Stdio::null()).spawn();
+    started.map_err(cannot("start", Path::new(command.get_program())))
 }
 
 /// Runs a program on `input`. It is an error if it fails, or is still running after `limit`, when it is ended.
