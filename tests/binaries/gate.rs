@@ -68,6 +68,8 @@ fn every_write_that_the_shell_reading_sees_is_gated() {
         "cd /tmp && echo x > ~/project/src/main.rs",
         "echo x > docs/plans/../../src/main.rs",
         "echo x > ../shortcut/main.rs",
+        "ln -s $PWD/src /tmp/way && echo x > /tmp/way/main.rs",
+        "ln src/main.rs ../twin; echo x > ../twin",
         "echo x > .interlock/phases/02-billing/plan.md",
         "echo x > .interlock/phases/01-login/PLAN.md",
         "rm -r .interlock",

@@ -6,6 +6,7 @@ mod elsewhere;
 mod generated;
 mod interrupted;
 mod large;
+mod links;
 mod repository;
 mod restoring;
 mod saving;

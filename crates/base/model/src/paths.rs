@@ -15,28 +15,40 @@ pub enum LastLink {
 
 /// Resolves an absolute path one component at a time, so that `link/..` is the parent of the link's target.
 pub fn resolve(path: &Path, last_link: LastLink, world: &dyn World) -> PathBuf {
+    resolve_by(path, last_link, world.places().project.as_deref(), &|path| world.entry(path))
+}
+
+/// As [`resolve`], for a caller that knows more than the disk does. `entry` says what is at a path.
+pub fn resolve_by(path: &Path, last_link: LastLink, project: Option<&Path>, entry: &dyn Fn(&Path) -> Entry) -> PathBuf {
     let mut resolved = PathBuf::new();
     let mut links_left = MOST_LINKS;
-    descend(&mut resolved, path, last_link, &mut links_left, world);
+    descend(&mut resolved, path, last_link, &mut links_left, project, entry);
     resolved
 }
 
-fn descend(resolved: &mut PathBuf, path: &Path, last_link: LastLink, links_left: &mut u8, world: &dyn World) {
+fn descend(
+    resolved: &mut PathBuf,
+    path: &Path,
+    last_link: LastLink,
+    links_left: &mut u8,
+    project: Option<&Path>,
+    entry: &dyn Fn(&Path) -> Entry,
+) {
     let mut components = path.components().peekable();
     while let Some(component) = components.next() {
         step(resolved, component);
         let follows = last_link == LastLink::Follow || components.peek().is_some();
         // The project's own path has no symlinks left, which saves most calls to the file system.
-        let is_settled = world.places().project.as_ref().is_some_and(|project| project.starts_with(&resolved));
+        let is_settled = project.is_some_and(|project| project.starts_with(&resolved));
         if follows
             && !is_settled
             && *links_left > 0
             && matches!(component, Component::Normal(_))
-            && let Entry::Link(target) = world.entry(resolved)
+            && let Entry::Link(target) = entry(resolved)
         {
             *links_left -= 1;
             resolved.pop();
-            descend(resolved, &target, LastLink::Follow, links_left, world);
+            descend(resolved, &target, LastLink::Follow, links_left, project, entry);
         }
     }
 }

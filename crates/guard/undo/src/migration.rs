@@ -90,7 +90,7 @@ impl Timeline<'_> {
             };
             let path = Path::new("/").join(name.components().skip(1).collect::<PathBuf>());
             let fate = if state.is_folder() { Fate::Removed } else { Fate::Replaced };
-            versions.push(Version { path, state, fate });
+            versions.push(Version { fate, ..Version::new(path, state) });
         }
         // A whole archive ends in two empty blocks, of which one has been read.
         archive.into_inner().read_exact(&mut [0]).map_err(|_| cut_short())

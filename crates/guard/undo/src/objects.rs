@@ -75,6 +75,13 @@ impl Objects {
         disk.is_some_and(|disk| disk.dev() == file.dev()) && file.nlink() == 1 + own_names
     }
 
+    /// Tells the file from every other, if it has several names. None too if one of those keeps a saved version.
+    pub fn hard_linked(&self, file: &Metadata) -> Option<Fingerprint> {
+        let is_shared = file.is_file() && file.nlink() > 1 && !self.path(&link_to(file)).exists();
+        // An inode's number is given out again.
+        is_shared.then(|| Fingerprint::of([format!("{} {:?}", file.ino(), file.created().ok())]))
+    }
+
     pub fn link(&self, path: &Path, file: &Metadata) -> io::Result<Contents> {
         let contents = link_to(file);
         match fs::hard_link(path, self.path(&contents)) {

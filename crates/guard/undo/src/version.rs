@@ -1,7 +1,7 @@
 //! One path as it was at one moment.
 
 use crate::objects::Contents;
-use model::Timestamp;
+use model::{Fingerprint, Timestamp};
 use serde::{Deserialize, Serialize};
 use std::fs::{self, Metadata};
 use std::io::{self, ErrorKind};
@@ -14,6 +14,9 @@ pub struct Version {
     pub path: PathBuf,
     pub state: State,
     pub fate: Fate,
+    /// Which file it was, if that had other names too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hard_linked: Option<Fingerprint>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,7 +51,7 @@ pub enum Fate {
 
 impl Version {
     pub(crate) fn new(path: PathBuf, state: State) -> Self {
-        Self { path, state, fate: Fate::Unchanged }
+        Self { path, state, fate: Fate::Unchanged, hard_linked: None }
     }
 
     /// Its contents, if a hard link is all that keeps them.

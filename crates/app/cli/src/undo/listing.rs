@@ -96,7 +96,7 @@ pub(super) fn versions(all: &[Snapshot], paths: &[PathBuf], machine: &Machine) -
                 "staged": true,
             }));
         }
-        for Version { path, state, fate } in versions {
+        for Version { path, state, fate, .. } in versions {
             lines.push(format!("    {} {}, {}", fate.word(), name(path, machine), bytes(state.size())));
             rows.push(json!({
                 "id": snapshot.id(),

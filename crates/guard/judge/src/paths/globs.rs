@@ -1,8 +1,9 @@
 //! Expands a glob against the disk.
 
+use super::Machine;
 use crate::value;
-use model::paths::{self, LastLink};
-use model::{Entry, World};
+use model::Entry;
+use model::paths::LastLink;
 use std::path::Path;
 
 /// Stands for any depth, through symlinks too, as with `find -L`. Zsh spells it so.
@@ -29,18 +30,18 @@ pub(crate) struct Matches {
 }
 
 /// `glob` is absolute. What isn't known in it matches any name.
-pub(crate) fn expand(world: &dyn World, glob: &str, expander: Expander) -> Matches {
-    expand_within(world, glob, expander, &mut { MOST_NAMES_FOR_A_LOOK })
+pub(crate) fn expand(machine: &Machine, glob: &str, expander: Expander) -> Matches {
+    expand_within(machine, glob, expander, &mut { MOST_NAMES_FOR_A_LOOK })
 }
 
-pub(crate) fn expand_within(world: &dyn World, glob: &str, expander: Expander, names_left: &mut usize) -> Matches {
-    let mut search = GlobSearch { world, expander, names_left, found: Matches::default() };
+pub(crate) fn expand_within(machine: &Machine, glob: &str, expander: Expander, names_left: &mut usize) -> Matches {
+    let mut search = GlobSearch { machine, expander, names_left, found: Matches::default() };
     search.descend(String::new(), &glob.split('/').skip(1).collect::<Vec<_>>(), false);
     search.found
 }
 
 struct GlobSearch<'a> {
-    world: &'a dyn World,
+    machine: &'a Machine<'a>,
     expander: Expander,
     names_left: &'a mut usize,
     found: Matches,
@@ -53,7 +54,7 @@ impl GlobSearch<'_> {
         }
         let Some((pattern, later)) = rest.split_first() else {
             let last_link = if path.ends_with('/') { LastLink::Follow } else { LastLink::Keep };
-            let entry = self.world.entry(&paths::resolve(Path::new(&path), last_link, self.world));
+            let entry = self.machine.entry(&self.machine.resolve(Path::new(&path), last_link));
             if entry != Entry::Missing && (entry == Entry::Folder || !path.ends_with('/')) {
                 self.found.paths.push(path);
             }
@@ -98,7 +99,7 @@ impl GlobSearch<'_> {
             let path = format!("{folder}/{name}");
             match entry {
                 Entry::Folder if name != ".git" => self.find_links(&path, rest),
-                Entry::Link(_) if self.world.entry(&self.resolved(&path)) == Entry::Folder => {
+                Entry::Link(_) if self.machine.entry(&self.resolved(&path)) == Entry::Folder => {
                     self.found.paths.push(format!("{path}/**/{}", rest.join("/")));
                 }
                 _ => {}
@@ -107,11 +108,11 @@ impl GlobSearch<'_> {
     }
 
     fn resolved(&self, path: &str) -> std::path::PathBuf {
-        paths::resolve(&Path::new("/").join(path), LastLink::Follow, self.world)
+        self.machine.resolve(&Path::new("/").join(path), LastLink::Follow)
     }
 
     fn list(&mut self, folder: &str, follows_links: bool) -> Vec<(String, Entry)> {
-        let names = self.world.list(&self.resolved(folder), *self.names_left + 1);
+        let names = self.machine.list(&self.resolved(folder), *self.names_left + 1);
         self.found.may_lack_links |= follows_links && names.len() > *self.names_left;
         *self.names_left = self.names_left.saturating_sub(names.len());
         names.into_iter().map(|(name, entry)| (value::outside_text(&name), entry)).collect()

@@ -1,6 +1,7 @@
 //! A machine as a command sees it: where its paths lead, and what its folders mean.
 
 use super::globs::{self, Expander, THROUGH_LINKS};
+use super::links::Links;
 use crate::host::{FAR_HOME, Host};
 use crate::value;
 use model::paths::{self, LastLink, in_lower_case};
@@ -18,11 +19,16 @@ pub(crate) enum Zone {
 pub(crate) struct Machine<'w> {
     /// None on another machine, of which nothing is known.
     world: Option<&'w dyn World>,
+    links: Links,
 }
 
 impl<'w> Machine<'w> {
     pub fn new(world: &'w dyn World, host: Host) -> Self {
-        Self { world: (host == Host::Local).then_some(world) }
+        Self { world: (host == Host::Local).then_some(world), links: Links::default() }
+    }
+
+    pub fn with_links(self, links: Links) -> Self {
+        Self { links, ..self }
     }
 
     pub fn places(&self) -> Option<&'w Places> {
@@ -43,20 +49,37 @@ impl<'w> Machine<'w> {
     }
 
     pub fn entry(&self, path: &Path) -> Entry {
-        self.world.map_or(Entry::Missing, |world| world.entry(path))
+        let Some(world) = self.world else { return Entry::Missing };
+        self.links.entry(path, world).unwrap_or_else(|| world.entry(path))
+    }
+
+    /// Up to `most` of the names in a folder.
+    pub fn list(&self, folder: &Path, most: usize) -> Vec<(String, Entry)> {
+        self.world.map(|world| self.links.list(folder, most, world)).unwrap_or_default()
+    }
+
+    /// An absolute path after `..` and links.
+    pub fn resolve(&self, path: &Path, last_link: LastLink) -> PathBuf {
+        paths::resolve_by(path, last_link, self.project(), &|path| self.entry(path))
     }
 
     /// The paths that an absolute glob of the shell's matches now.
     pub fn matches(&self, glob: &str) -> Vec<String> {
-        self.world.map(|world| globs::expand(world, glob, Expander::Shell).paths).unwrap_or_default()
+        globs::expand(self, glob, Expander::Shell).paths
     }
 
     /// Where an absolute value leads. It may hold wildcards and marks.
     pub fn locate(&self, value: &str, last_link: LastLink) -> Target {
-        split(value, |path, is_whole| match self.world {
-            Some(world) => paths::resolve(path, if is_whole { last_link } else { LastLink::Follow }, world),
-            None => paths::fold(path),
-        })
+        let target =
+            split(value, |path, is_whole| self.resolve(path, if is_whole { last_link } else { LastLink::Follow }));
+        let is_open_link = |base: &Path| base.to_string_lossy().contains(is_open);
+        if self.links.is_empty() || !target.base().is_some_and(is_open_link) {
+            return target;
+        }
+        // It leads through a link whose own text has wildcards or marks, as after `ln -s "$folder" here`.
+        let resolved = self.resolve(Path::new(value), last_link);
+        let resolved = resolved.to_string_lossy();
+        Self::as_spelled(resolved.strip_prefix('/').filter(|rest| value::starts_unknown(rest)).unwrap_or(&resolved))
     }
 
     pub fn as_spelled(value: &str) -> Target {
@@ -92,9 +115,12 @@ pub(super) fn without_private(path: &Path) -> String {
     path.strip_prefix("/private").filter(|rest| rest.starts_with('/')).unwrap_or(&path).to_owned()
 }
 
+fn is_open(character: char) -> bool {
+    character == '*' || character == '?' || value::is_mark(character)
+}
+
 /// Splits a value at its first component that isn't plain text, and has `resolve` read what comes before.
 fn split(value: &str, resolve: impl Fn(&Path, bool) -> PathBuf) -> Target {
-    let is_open = |character: char| character == '*' || character == '?' || value::is_mark(character);
     let Some(first_open) = value.find(is_open) else { return Target::Path(resolve(Path::new(value), true)) };
     let Some((folder, pattern)) =
         value.get(..first_open).and_then(|plain| value.split_at_checked(plain.rfind('/')? + 1))

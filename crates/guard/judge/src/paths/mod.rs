@@ -4,6 +4,7 @@ pub(crate) mod agents;
 mod credentials;
 mod deletion;
 pub(crate) mod globs;
+pub(crate) mod links;
 mod machine;
 mod protected;
 mod secrets;

@@ -144,7 +144,7 @@ impl<'a, 'w> Run<'a, 'w> {
     }
 
     pub fn machine(&self) -> Machine<'w> {
-        Machine::new(self.walker.world, self.scope.host)
+        self.walker.machine(&self.scope)
     }
 
     pub fn locate(&self, word: &str) -> Target {

@@ -1,13 +1,13 @@
 //! Programs that copy, move, write and delete files. They report what they touch; the path rules judge it.
 
-use super::archives;
+use super::{archives, linkers};
 use crate::paths::globs::{self, Expander};
+use crate::paths::links::Link;
 use crate::pattern::{flags, listed, words};
 use crate::table::{Family, Run, Tool};
 use crate::value::{self, UNKNOWN, Value};
 use crate::walk::{Change, Forecast};
-use model::paths::LastLink;
-use model::{Action, Entry, Target, Writing};
+use model::{Action, Writing};
 
 pub(super) const fn utility(names: &'static str, values: &'static str, effects: fn(&mut Run)) -> Tool {
     Tool {
@@ -49,7 +49,7 @@ pub(super) const FAMILY: Family = Family {
         utility("chmod chown chgrp", "", change_mode),
         utility("cp", COPY_VALUES, |run| copy(run, Action::Read, run.has("-r -R -a --recursive --archive"))),
         utility("mv", COPY_VALUES, |run| copy(run, Action::MoveAway, false)),
-        utility("ln", COPY_VALUES, link),
+        utility("ln link", COPY_VALUES, link),
         utility("install", "-t -m -o -g --target-directory --mode --owner --group", |run| match run.has("-d") {
             true => make_folders(run),
             false => copy(run, Action::Read, false),
@@ -127,7 +127,9 @@ fn destinations(run: &Run, mut sources: Vec<String>) -> Vec<(String, String)> {
         || sources.len() > 1
         || target.ends_with('/')
         || run.walker.is_folder(&target, &run.scope);
-    let names_itself = (!is_rsync && run.has("-T --no-target-directory")) || replaces_link(run, &target);
+    let names_itself = (!is_rsync && run.has("-T --no-target-directory"))
+        || (run.program == "link")
+        || (run.program == "ln" && !target.ends_with('/') && replaces_link(run, &target));
     let keeps_parents = run.has(if is_rsync { "-R --relative" } else { "--parents" });
     let destination = |source: &str| match source.trim_end_matches('/').rsplit('/').next() {
         _ if !is_folder || names_itself => target.clone(),
@@ -141,17 +143,19 @@ fn destinations(run: &Run, mut sources: Vec<String>) -> Vec<(String, String)> {
 
 /// `ln -n` takes a link to a folder for the link to replace, and not for the folder to put one in.
 fn replaces_link(run: &Run, word: &str) -> bool {
-    let is_link = || match run.machine().locate(&run.scope.absolute(word), LastLink::Keep) {
-        Target::Path(path) => matches!(run.machine().entry(&path), Entry::Link(_)),
-        _ => false,
-    };
-    run.program == "ln" && run.has("-n -h --no-dereference") && !word.ends_with('/') && is_link()
+    let is_named = run.has("-n -h --no-dereference") && run.walker.is_link(word, &run.scope);
+    is_named || run.walker.is_removed_link(word, &run.scope)
 }
 
 pub(super) fn transfer(run: &mut Run, paths: Vec<String>, at_source: Action, at_destination: Change) {
     for (source, destination) in destinations(run, paths) {
         let carries_folder =
             (at_destination.recursive || at_source == Action::MoveAway) && run.walker.is_folder(&source, &run.scope);
+        let (original, makes_links) = (run.locate(&source), linkers::copies_by_linking(run));
+        let mut links = match !makes_links && linkers::keeps_symlinks(run) {
+            true => run.walker.links_in(&source, &original, carries_folder, &run.scope),
+            false => Vec::new(),
+        };
         if at_source == Action::Read {
             let contents = run.read(&source);
             run.output = if destination == "/dev/stdout" { contents } else { Value::default() };
@@ -162,11 +166,22 @@ pub(super) fn transfer(run: &mut Run, paths: Vec<String>, at_source: Action, at_
             write_matches(run, &source, &destination, at_destination);
         } else {
             run.apply(at_destination, &destination);
-            run.walker.note_copy(&source, &destination, &run.scope);
+            run.walker.note_copy(&original, &destination, &run.scope);
         }
-        if carries_folder {
-            run.walker.make_folder(&destination, false, &run.scope);
+        if carries_folder && at_destination.writes_through_links() {
+            for (counterpart, landing) in run.walker.links_under_copy(&source, &destination, &run.scope) {
+                run.read(&counterpart);
+                run.apply(at_destination, &landing);
+            }
         }
+        if makes_links {
+            linkers::note_links(run, &source, &destination);
+        }
+        if carries_folder && !run.walker.make_folder(&destination, false, &run.scope) {
+            // A folder that was there keeps its own files, which the symlinks of the other must not hide.
+            links.retain(|(_, link)| !matches!(link, Link::CarriedFrom(_)));
+        }
+        run.walker.unload_links(links, &destination, &run.scope);
     }
 }
 
@@ -180,7 +195,7 @@ fn write_matches(run: &mut Run, source: &str, destination: &str, change: Change)
     if !value::is_known(&glob) || !glob.starts_with('/') {
         return;
     }
-    let sources = globs::expand(run.world(), &glob, Expander::Program).paths;
+    let sources = globs::expand(&run.machine(), &glob, Expander::Program).paths;
     let places = sources.iter().filter_map(|source| Some(format!("{folder}/{}", source.rsplit_once('/')?.1)));
     let secrets: Vec<String> = places.filter(|place| run.walker.finds_secrets(place, &run.scope)).collect();
     secrets.iter().for_each(|secret| run.walker.change_covered_path(change, secret, &run.scope));
@@ -203,7 +218,8 @@ fn overwriting(run: &Run) -> Writing {
 
 fn copy(run: &mut Run, at_source: Action, recursive: bool) {
     let change = Change::write(overwriting(run), recursive);
-    let writes_through_link = run.program == "cp" && !run.has("--remove-destination");
+    let writes_through_link =
+        run.program == "cp" && !run.has("--remove-destination") && !linkers::copies_by_linking(run);
     transfer(run, run.operands(), at_source, if writes_through_link { change } else { change.by_rename() });
 }
 
@@ -212,7 +228,10 @@ fn link(run: &mut Run) {
     paths.extend((paths.len() == 1 && !run.has("-t --target-directory")).then(|| "./".to_owned()));
     let writing = if run.mentions("-f --force -b --backup") { overwriting(run) } else { Writing::Adds };
     let change = Change::write(writing, false).by_rename();
-    destinations(run, paths).iter().for_each(|(_, link)| run.apply(change, link));
+    for (source, destination) in destinations(run, paths) {
+        run.apply(change, &destination);
+        linkers::note_links(run, &source, &destination);
+    }
 }
 
 /// Two programs have this name: `rename FROM TO FILES`, which overwrites, and Perl's `rename CODE FILES`, which needs `-f` to.

@@ -2,7 +2,7 @@
 
 use super::own_cli;
 use crate::host::Host;
-use crate::paths::{CHANGES_MANAGED, Machine};
+use crate::paths::CHANGES_MANAGED;
 use crate::pattern::{flags, verbs, words};
 use crate::rule::Rule;
 use crate::table::{Family, Run, Tool};
@@ -90,7 +90,7 @@ fn writes_drop_in(run: &Run) -> bool {
 /// Reports a program that is one of the installed hooks. Other people's hooks have the same names.
 pub(crate) fn check_program(walker: &mut Walker, name: &str, scope: &Scope) {
     let program = name.rsplit('/').next().unwrap_or(name);
-    let machine = Machine::new(walker.world, scope.host);
+    let machine = walker.machine(scope);
     let is_hook = program != programs::CLI && programs::ALL.contains(&program);
     let Some(places) = machine.places().filter(|_| is_hook) else { return };
     let is_installed = |folder: PathBuf| match name.contains('/') {

@@ -30,6 +30,7 @@ mod interpreters;
 mod keychains;
 mod kubernetes;
 mod launchers;
+mod linkers;
 mod machine;
 pub(crate) mod mcp;
 mod migrations;

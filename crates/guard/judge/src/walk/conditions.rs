@@ -4,7 +4,7 @@ use super::expand::TestWord;
 use super::wildcards::{escaped, is_certain, matches};
 use super::{ExitStatus, Scope, Walker};
 use crate::host::Host;
-use crate::paths::{Machine, could_hold};
+use crate::paths::could_hold;
 use crate::value::{self, UNKNOWN, Value};
 use model::paths::LastLink;
 use model::{Entry, Target};
@@ -87,7 +87,7 @@ impl Walker<'_> {
 
     /// A path that is missing settles nothing, since a step that wasn't seen may make it.
     fn unary(&mut self, operator: &str, operand: &str, scope: &Scope) -> Option<bool> {
-        let entry = || match Machine::new(self.world, scope.host).locate(&scope.absolute(operand), LastLink::Follow) {
+        let entry = || match self.machine(scope).locate(&scope.absolute(operand), LastLink::Follow) {
             Target::Path(path) if scope.host == Host::Local && !operand.is_empty() => {
                 let is_removed = self.history.removed.iter().any(|(removed, _)| could_hold(removed, &path));
                 if is_removed { Entry::Missing } else { self.world.entry(&path) }

@@ -2,7 +2,7 @@
 
 use super::{Scope, Walker};
 use crate::host::Host;
-use crate::paths::{self, Machine};
+use crate::paths;
 use crate::value::{self, MOST_SECRETS, Value};
 use crate::{Content, Rule};
 use model::{Action, Target};
@@ -52,7 +52,7 @@ impl Walker<'_> {
 
     pub(super) fn note_file_copied(&mut self, original: &Target, copy: &str, scope: &Scope) {
         let Target::Path(path) = original else { return };
-        let is_secret = paths::is_secret_at(&Machine::new(self.world, scope.host), original, "");
+        let is_secret = paths::is_secret_at(&self.machine(scope), original, "");
         self.note_content(
             copy,
             if is_secret { Content::SecretFile(path.clone()) } else { Content::File(path.clone()) },

@@ -4,7 +4,7 @@ use super::forks::{ExitStatus, Forecast};
 use super::{Scope, Walker};
 use crate::Part;
 use crate::host::Host;
-use crate::paths::{Machine, could_hold, globs};
+use crate::paths::{could_hold, globs};
 use crate::pattern::listed;
 use crate::value::{UNKNOWN, Value};
 use model::paths::{self, LastLink};
@@ -78,20 +78,22 @@ impl Walker<'_> {
         self.status = if holds == is_negated { ExitStatus::Failed } else { ExitStatus::Succeeded };
     }
 
-    /// `mkdir`, of which `-p` makes the folders above too.
-    pub fn make_folder(&mut self, word: &str, makes_parents: bool, scope: &Scope) {
+    /// `mkdir`, of which `-p` makes the folders above too. Returns whether the folder is new.
+    pub fn make_folder(&mut self, word: &str, makes_parents: bool, scope: &Scope) -> bool {
+        let known = self.history.whereabouts.folders.len();
         let parent = format!("{word}/..");
         if !self.is_file(word, scope)
             && (makes_parents || self.forecast_of_folder(&parent, scope) == Forecast::Succeeds)
         {
             self.note_folder(word, scope);
         }
+        self.history.whereabouts.folders.len() > known
     }
 
     /// Whether a folder stands at the path by now, as far as can be told.
     pub fn is_folder(&self, word: &str, scope: &Scope) -> bool {
-        let target = Machine::new(self.world, scope.host).locate(&scope.absolute(word), LastLink::Follow);
-        let is_on_disk = matches!(&target, Target::Path(path) if self.world.entry(path) == Entry::Folder);
+        let target = self.machine(scope).locate(&scope.absolute(word), LastLink::Follow);
+        let is_on_disk = matches!(&target, Target::Path(path) if self.machine(scope).entry(path) == Entry::Folder);
         let was_removed = self.history.removed.iter().any(|(removed, _)| *removed == target);
         let was_made = || {
             !self.history.whereabouts.folders.is_empty() && self.forecast_of_folder(word, scope) == Forecast::Succeeds
@@ -125,7 +127,7 @@ impl Walker<'_> {
     fn folder_target(&self, word: &str, scope: &Scope) -> Target {
         let absolute = scope.absolute(word);
         let folded = if absolute.starts_with('/') { paths::fold(Path::new(&absolute)) } else { absolute.into() };
-        Machine::new(self.world, scope.host).locate(&folded.to_string_lossy(), LastLink::Follow)
+        self.machine(scope).locate(&folded.to_string_lossy(), LastLink::Follow)
     }
 
     /// Whether a step that needs the folder will find it.
@@ -148,10 +150,10 @@ impl Walker<'_> {
         }
         let is_on_disk = match &target {
             _ if removal.is_some() || self.may_have_been_cleaned(&path) => return Forecast::MayFail,
-            Target::Path(path) => self.world.entry(path) == Entry::Folder,
+            Target::Path(path) => self.machine(scope).entry(path) == Entry::Folder,
             Target::Within { pattern, .. } if !pattern.contains(Target::GAP) => {
                 let glob = format!("{}{}", path.display(), if word.ends_with('/') { "/" } else { "" });
-                let matches = globs::expand(self.world, &glob, globs::Expander::Shell).paths;
+                let matches = globs::expand(&self.machine(scope), &glob, globs::Expander::Shell).paths;
                 let is_folder = |path: &String| self.forecast_of_folder(path, scope) == Forecast::Succeeds;
                 let is_plain = |path: &String| !path.contains(['*', '?']);
                 !matches.is_empty() && matches.iter().all(|path| is_plain(path) && is_folder(path))

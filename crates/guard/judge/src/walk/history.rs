@@ -1,5 +1,6 @@
 //! What earlier parts of a command did to the machine.
 
+use crate::paths::links::Links;
 use crate::value::Value;
 use model::Target;
 use std::path::{Path, PathBuf};
@@ -49,6 +50,7 @@ impl History {
 pub(crate) struct Whereabouts {
     /// Folders that were made, entered or found to exist.
     pub folders: Vec<Target>,
+    pub links: Links,
     /// Each checkout in which a branch was switched to, with that branch, if it is known.
     pub branches: Vec<(PathBuf, Option<String>)>,
     pub refs: Vec<RefChange>,

@@ -2,7 +2,6 @@
 
 use super::{Change, Scope, Walker};
 use crate::host::Host;
-use crate::paths::Machine;
 use crate::paths::globs::{self, Expander};
 use crate::value::{self, UNKNOWN};
 use model::Target;
@@ -33,12 +32,12 @@ impl Walker<'_> {
         };
         let allowed = self.names_left.min(MOST_NAMES_EACH);
         let mut unused = allowed;
-        let found = globs::expand_within(self.world, &glob, expander, &mut unused);
+        let found = globs::expand_within(&self.machine(scope), &glob, expander, &mut unused);
         self.names_left -= allowed - unused;
         if found.may_lack_links {
             self.change_path(change, UNKNOWN, scope);
         }
-        let machine = Machine::new(self.world, scope.host);
+        let machine = self.machine(scope);
         let last_name = glob.rsplit('/').next().filter(|name| name.contains(['*', '?']) || !value::is_known(name));
         let (mut plain_matches, mut outside) = (0, Vec::new());
         for path in &found.paths {

@@ -16,6 +16,7 @@ mod forks;
 mod functions;
 mod git_cache;
 mod history;
+mod links;
 mod matches;
 mod mounts;
 mod nodes;

@@ -50,6 +50,16 @@ impl Change {
         Self { reaches_every_match: false, ..self }
     }
 
+    /// Whether a link at the path, or in the folder there, is gone afterwards.
+    fn takes_name(self) -> bool {
+        let merges_folders = self.action == Action::Write && self.recursive;
+        self.takes_link && self.writing != Some(Writing::Adds) && !merges_folders
+    }
+
+    pub fn writes_through_links(self) -> bool {
+        !self.takes_link
+    }
+
     pub(super) fn last_link(self, word: &str) -> LastLink {
         if self.takes_link && !word.ends_with('/') && !word.ends_with("/.") { LastLink::Keep } else { LastLink::Follow }
     }
@@ -137,7 +147,7 @@ impl Walker<'_> {
             return contents;
         }
         let (access, scope) = self.access(Change::new(Action::Read, false), word, scope);
-        let machine = Machine::new(self.world, scope.host);
+        let machine = self.machine(&scope);
         let contents = match paths::is_secret_at(&machine, &access.target, &scope.absolute(word)) {
             true => self.secret_file(&access.target, &scope),
             false if self.has_downloaded(&access.target) => DOWNLOAD.clone(),
@@ -168,6 +178,9 @@ impl Walker<'_> {
         }
         let target = self.change_path(change, word, scope);
         self.change_matches(change, word, &target, scope);
+        if change.takes_name() && scope.host == Host::Local {
+            self.forget_links(&target);
+        }
         if matches!(action, Action::Delete | Action::MoveAway) && scope.host == Host::Local {
             self.history.removed.push((target, self.history.whereabouts.folders.len()));
         }
@@ -185,7 +198,7 @@ impl Walker<'_> {
     /// Judges the path as it is spelled, and returns where that lands.
     pub(super) fn change_path(&mut self, change: Change, word: &str, scope: &Scope) -> Target {
         let (access, scope) = self.access(change, word, scope);
-        let machine = Machine::new(self.world, scope.host);
+        let machine = self.machine(&scope);
         let shown = access.target.to_string();
         if !self.is_in_file() || can_be_seen(&access.target, &machine) {
             for rule in paths::rules_against(&machine, &access, &scope.absolute(word)) {
@@ -209,7 +222,7 @@ impl Walker<'_> {
 
     /// The access, and the scope to judge it in once the user's path rules have had their say.
     fn access(&mut self, change: Change, word: &str, scope: &Scope) -> (Access, Scope) {
-        let target = Machine::new(self.world, scope.host).locate(&scope.absolute(word), change.last_link(word));
+        let target = self.machine(scope).locate(&scope.absolute(word), change.last_link(word));
         let access = Access { action: change.action, target, recursive: change.recursive };
         let mut scope = scope.clone();
         match self.policy.entry_for_path(&access, self.world).filter(|_| scope.host == Host::Local) {

@@ -3,7 +3,7 @@
 use super::{Scope, Walker};
 use crate::Part;
 use crate::host::Host;
-use crate::paths::{self, Machine, Zone, could_hold};
+use crate::paths::{self, Zone, could_hold};
 use model::paths::LastLink;
 use model::{Access, Action, Entry, Target, Witness};
 use std::path::Path;
@@ -16,9 +16,7 @@ impl Walker<'_> {
         if self.route.is_off_route || !self.holds_secrets(target, word, scope) {
             return;
         }
-        if Machine::new(self.world, scope.host).zone(target) != Zone::Temp
-            && !self.parts.iter().any(|part| copies(part, path))
-        {
+        if self.machine(scope).zone(target) != Zone::Temp && !self.parts.iter().any(|part| copies(part, path)) {
             self.report(&paths::REPLACES_SECRET, Some(&target.to_string()), scope);
             self.current.witnesses.push(Witness::Contents(path.clone()));
         }
@@ -26,14 +24,14 @@ impl Walker<'_> {
 
     /// Whether `word` names a secret file that is there, with something in it.
     pub fn finds_secrets(&self, word: &str, scope: &Scope) -> bool {
-        let target = Machine::new(self.world, scope.host).locate(&scope.absolute(word), LastLink::Follow);
+        let target = self.machine(scope).locate(&scope.absolute(word), LastLink::Follow);
         self.holds_secrets(&target, word, scope)
     }
 
     fn holds_secrets(&self, target: &Target, word: &str, scope: &Scope) -> bool {
         let Target::Path(path) = target else { return false };
         scope.host == Host::Local
-            && paths::is_secret_at(&Machine::new(self.world, scope.host), target, &scope.absolute(word))
+            && paths::is_secret_at(&self.machine(scope), target, &scope.absolute(word))
             && self.world.entry(path) == Entry::File
             && !self.history.removed.iter().any(|(removed, _)| could_hold(removed, path))
             && self.world.text(path).is_none_or(|text| !text.trim().is_empty())

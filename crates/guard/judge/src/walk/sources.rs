@@ -6,7 +6,7 @@ use super::history::Contents;
 use super::{Scope, Walker};
 use crate::host::Host;
 use crate::paths::globs::{self, Expander};
-use crate::paths::{self, Machine, Zone};
+use crate::paths::{self, Zone};
 use crate::pattern::listed;
 use crate::value::{self, Value};
 use model::Target;
@@ -66,7 +66,7 @@ impl Walker<'_> {
 
     /// The script that `word` names, as it will be by the time it runs. None if it can't or shouldn't be read.
     pub fn source_at(&self, word: &str, scope: &Scope) -> Option<Rc<Source>> {
-        let machine = Machine::new(self.world, scope.host);
+        let machine = self.machine(scope);
         let target = machine.locate(&scope.absolute(word), LastLink::Follow);
         let Target::Path(path) = &target else { return None };
         let is_system_file = machine.zone(&target) == Zone::Elsewhere
@@ -92,7 +92,8 @@ impl Walker<'_> {
         // `find` prints `**` for any depth.
         let glob = scope.absolute(word);
         let depths = if glob.contains("/**/") { ["/", "/*/", "/*/*/"].as_slice() } else { &["/"] };
-        let at_depth = |depth: &&str| globs::expand(self.world, &glob.replace("/**/", depth), Expander::Shell).paths;
+        let at_depth =
+            |depth: &&str| globs::expand(&self.machine(scope), &glob.replace("/**/", depth), Expander::Shell).paths;
         let mut files: Vec<String> = depths.iter().flat_map(at_depth).collect();
         files.sort();
         files.truncate(MOST_FILES_OF_GLOB);

@@ -5,7 +5,7 @@ use super::{Scope, Walker};
 use crate::Content;
 use crate::environments::mark_for;
 use crate::host::Host;
-use crate::paths::{Machine, SHOWS_SECRET_VARIABLE, agents};
+use crate::paths::{SHOWS_SECRET_VARIABLE, agents};
 use crate::pattern::listed;
 use crate::value::{self, UNKNOWN, Value};
 use model::Verdict;
@@ -42,7 +42,7 @@ impl Walker<'_> {
     pub fn inherited(&mut self, name: &str, scope: &Scope) -> Value {
         // So that `$CODEX_HOME/config.toml` is known for what it is.
         if agents::is_folder_variable(name)
-            && let Some(folder) = Machine::new(self.world, scope.host).path_variable(name)
+            && let Some(folder) = self.machine(scope).path_variable(name)
         {
             return Value::from_outside(&folder.to_string_lossy());
         }

@@ -3,7 +3,7 @@
 use super::history::Contents;
 use super::{Scope, Walker};
 use crate::host::Host;
-use crate::paths::{self, Machine};
+use crate::paths;
 use crate::pattern::listed;
 use crate::value::{self, Value};
 use model::paths::LastLink;
@@ -12,7 +12,7 @@ use std::path::PathBuf;
 
 impl Walker<'_> {
     pub(super) fn target_of(&self, word: &str, scope: &Scope) -> Target {
-        Machine::new(self.world, scope.host).locate(&scope.absolute(word), LastLink::Follow)
+        self.machine(scope).locate(&scope.absolute(word), LastLink::Follow)
     }
 
     /// The path that `word` names, if it is a known one on this machine.
@@ -49,14 +49,11 @@ impl Walker<'_> {
     }
 
     /// After `cp` and `mv`.
-    pub fn note_copy(&mut self, original: &str, copy: &str, scope: &Scope) {
-        let original = self.target_of(original, scope);
-        self.note_file_copied(&original, copy, scope);
-        let contents = match (self.history.written.iter().rfind(|(known, _)| *known == original), &original) {
+    pub fn note_copy(&mut self, original: &Target, copy: &str, scope: &Scope) {
+        self.note_file_copied(original, copy, scope);
+        let contents = match (self.history.written.iter().rfind(|(known, _)| known == original), original) {
             (Some((_, contents)), _) => contents.clone(),
-            (None, Target::Path(path))
-                if !paths::is_secret_at(&Machine::new(self.world, scope.host), &original, "") =>
-            {
+            (None, Target::Path(path)) if !paths::is_secret_at(&self.machine(scope), original, "") => {
                 Contents::CopyOf(path.clone())
             }
             _ => return,

@@ -7,6 +7,7 @@ mod examples;
 mod labelled;
 mod languages;
 mod layers;
+mod links;
 mod losses;
 mod marks;
 mod read_only;

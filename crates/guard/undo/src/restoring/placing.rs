@@ -83,6 +83,9 @@ impl Timeline<'_> {
             (State::Link(target), _) => {
                 fs::create_dir_all(folder).and_then(|()| std::os::unix::fs::symlink(target, path))
             }
+            (State::File { mode, .. }, Some(source)) if self.is_still_hard_linked(version) => {
+                write_in_place(&source, path, *mode)
+            }
             (State::File { mode, .. }, Some(source)) => {
                 fs::create_dir_all(folder)?;
                 let partial = folder.join(PARTIAL_FILE);
@@ -95,4 +98,21 @@ impl Timeline<'_> {
             (State::File { .. }, None) => Err(io::Error::other("it was never saved")),
         }
     }
+
+    /// Whether the very file that was saved is at the path, with its other names. A link to any other file is replaced.
+    fn is_still_hard_linked(&self, version: &Version) -> bool {
+        let now = || self.objects.hard_linked(&look(&version.path).ok()??);
+        version.hard_linked.is_some() && version.hard_linked == now()
+    }
+}
+
+/// A rename would part the path from the file's other names, and leave those with the wrong contents.
+fn write_in_place(source: &Path, path: &Path, mode: u32) -> io::Result<()> {
+    // Only its owner can change the mode, and anybody else may be able to write all the same.
+    let _ = fs::set_permissions(path, Permissions::from_mode(mode | 0o200));
+    let written = File::open(source).and_then(|mut source| io::copy(&mut source, &mut File::create(path)?));
+    if path.metadata()?.permissions().mode() & 0o7777 != mode {
+        fs::set_permissions(path, Permissions::from_mode(mode))?;
+    }
+    written.map(drop)
 }

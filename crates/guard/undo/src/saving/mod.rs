@@ -229,6 +229,7 @@ impl Plan {
 impl Timeline<'_> {
     pub(crate) fn save_path(&self, path: &Path, metadata: Option<&Metadata>, may_link: bool) -> io::Result<Version> {
         let mut state = State::of(path, metadata)?;
+        let hard_linked = metadata.and_then(|file| self.objects.hard_linked(file));
         if let (State::File { size, contents, .. }, Some(file)) = (&mut state, metadata) {
             let (saved, saved_size) = match may_link {
                 true => (self.objects.link(path, file)?, *size),
@@ -236,7 +237,7 @@ impl Timeline<'_> {
             };
             (*contents, *size) = (Some(saved), saved_size);
         }
-        Ok(Version::new(path.to_owned(), state))
+        Ok(Version { hard_linked, ..Version::new(path.to_owned(), state) })
     }
 }
 

@@ -8,6 +8,7 @@ use judge::{Judgement, Part};
 use model::{Access, Action, Loss, Result, Target, Witness, World, Writing};
 use std::collections::BTreeMap;
 use std::fs::Metadata;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use system::{Deadline, Machine};
 use walkdir::WalkDir;
@@ -167,7 +168,11 @@ impl<'a> Takings<'a> {
 
     pub fn add_path(&mut self, path: &Path, is_recursive: bool, threat: Threat) {
         let Ok(Some(metadata)) = look(path) else { return };
-        let worth = Worth::of(path, metadata.is_dir(), self.machine.places());
+        let mut worth = Worth::of(path, metadata.is_dir(), self.machine.places());
+        // A write reaches the file's other names too, and one of those may be work.
+        if !threat.is_deletion && metadata.is_file() && metadata.nlink() > 1 {
+            worth = worth.max(Worth::Slight);
+        }
         if !(is_recursive && metadata.is_dir()) {
             return self.note_if_worthy(path.to_owned(), metadata, worth, threat);
         }

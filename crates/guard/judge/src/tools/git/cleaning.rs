@@ -54,7 +54,7 @@ fn listing_words(run: &Run, pathspecs: &[String]) -> Vec<String> {
     for pathspec in pathspecs {
         // A glob may be the shell's to expand, or git's. What git adds to `*/dist` is in a `dist` too.
         let is_glob = pathspec.contains(['*', '?', '[']);
-        let expand = || globs::expand(run.world(), &run.scope.absolute(pathspec), Expander::Shell).paths;
+        let expand = || globs::expand(&run.machine(), &run.scope.absolute(pathspec), Expander::Shell).paths;
         let matches = if is_glob { expand() } else { Vec::new() };
         words.extend((matches.is_empty() || !sounds_generated(pathspec)).then(|| pathspec.clone()));
         words.extend(matches);
