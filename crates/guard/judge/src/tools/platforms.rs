@@ -258,7 +258,7 @@ pub(super) const FAMILY: Family = Family {
 };
 
 /// The statement is a flag's value, an operand or the input. Only a statement has a blank in it.
-fn sql_loses_data(run: &Run) -> bool {
+pub(super) fn sql_loses_data(run: &Run) -> bool {
     let values = run.args.flags.iter().filter_map(|flag| flag.value.as_deref());
     let operands = run.args.operands.iter().map(|operand| operand.text.as_str());
     values.chain(operands).filter(|text| text.contains(char::is_whitespace)).any(sql::loses_data)

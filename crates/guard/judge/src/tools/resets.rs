@@ -2,6 +2,7 @@
 //! may then allow that command for the session.
 
 use super::databases::values_given;
+use super::platforms::sql_loses_data;
 use super::production::{is_production_address, places_in_variables};
 use super::targets::{host_of, is_loopback, names_production, without_flag};
 use crate::finding::{Finding, Reset};
@@ -54,12 +55,20 @@ fn reset_in(run: &Run, finding: &Finding) -> Option<Reset> {
         "mongo.change" if says(&["dropdatabase"]) => has_local_database(run),
         "redis.change" if says(&["flushall", "flushdb"]) => has_local_database(run),
         "supabase.change" if run.is("db reset") => !run.has("--linked --db-url"),
-        id if listed(HOSTING_RULES, id) && names_any(run, DATA_STORES) && names_any(run, EMPTYING_VERBS) => false,
+        id if listed(HOSTING_RULES, id) && (empties_hosted_store(run) || says(&["flushall", "flushdb"])) => false,
         _ => return None,
     };
     let is_spelled_out = run.words.iter().all(|word| value::is_known(word));
     let stays = is_here && is_spelled_out && !run.scope.may_be_remote && !names_deployment(run);
     Some(if stays { Reset::OnThisMachine } else { Reset::MaybeElsewhere })
+}
+
+fn empties_hosted_store(run: &Run) -> bool {
+    // `d1 execute` is held only for SQL that loses data, or that can't be read.
+    (names_any(run, DATA_STORES) && names_any(run, EMPTYING_VERBS))
+        || run.is("d1 execute, pg:copy|pg:push")
+        || (run.is("import") && run.has("--replace*"))
+        || sql_loses_data(run)
 }
 
 fn names_any(run: &Run, names: &str) -> bool {

@@ -106,6 +106,34 @@ fn a_reset_that_may_reach_another_machine_is_not() {
 }
 
 #[test]
+fn destroying_a_hosted_databases_data_is_not_routine_whichever_client_does_it() {
+    let world = FakeWorld::default().file("drop.sql", "DROP TABLE users;");
+    check(
+        &world,
+        false,
+        &[
+            "wrangler d1 execute shop --remote --command 'DROP TABLE users'",
+            "npx wrangler d1 execute shop --remote --command='DELETE FROM users'",
+            "wrangler d1 execute shop --remote --file drop.sql",
+            "wrangler d1 execute shop --remote --file unread.sql",
+            "wrangler d1 time-travel restore shop --timestamp 1",
+            "turso db shell shop 'DROP TABLE users'",
+            "supabase db query --linked 'TRUNCATE users'",
+            "pscale shell shop main <<< 'DROP TABLE users'",
+            "heroku pg:psql -c 'DROP TABLE users'",
+            "heroku pg:push shop DATABASE_URL",
+            "heroku redis:cli <<< FLUSHALL",
+            "echo flushdb | fly redis connect",
+            "npx convex import --replace-all backup.zip",
+            "bq query 'DROP TABLE shop.users'",
+            "aws rds-data execute-statement --sql 'DROP TABLE users'",
+            "gcloud spanner databases execute-sql shop --sql 'DELETE FROM users WHERE true'",
+        ],
+    );
+    check(&world, true, &["wrangler d1 migrations apply shop --remote", "wrangler deploy"]);
+}
+
+#[test]
 fn the_settings_on_disk_say_where_a_reset_acts() {
     let (reset, removal) = (["npx prisma migrate reset"], ["docker compose down -v"]);
     for (path, text, commands, is_routine) in [
