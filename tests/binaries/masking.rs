@@ -51,6 +51,22 @@ fn each_tools_result_keeps_its_shape() {
 }
 
 #[test]
+fn what_real_encoders_make_of_a_secret_is_masked() {
+    let scratch = scratch();
+    scratch.write(".env", &format!("# {}\nAPI_KEY={KEY}\n", "a comment ".repeat(3)));
+    for (command, expected) in [
+        ("printf app:$API_KEY | base64", "YXBwO[masked:API_KEY]\n"),
+        ("printf $API_KEY | od -An -tx1 | tr -d ' \n'", "[masked:API_KEY]"),
+    ] {
+        let output = scratch.shell(&format!(". ./.env; {command}"));
+        assert_eq!(seen(&scratch, &output), expected, "{command}");
+    }
+    let wrapped = seen(&scratch, &scratch.shell("base64 < .env | tr -d '\n' | fold -w 76"));
+    assert!(wrapped.ends_with("[masked:API_KEY]\n[masked:API_KEY]o="), "{wrapped}");
+    assert_eq!(scratch.bash("base64 .env").verdict(), "hold");
+}
+
+#[test]
 fn output_that_was_cut_inside_a_character_is_still_masked() {
     let scratch = with_secret();
     let mut payload = scratch::ended(&scratch.bash_call("./report"));

@@ -6,12 +6,14 @@ use scratch::Scratch;
 use serde_json::json;
 
 const MARKER: &str = "[masked:API_KEY]";
+const KEY_IN_BASE64: &str = "bWFkZS11cC1rZXktNGMxZDllN2I=";
 
 fn scene() -> Scratch {
     let scratch = with_secret();
     scratch.write(".gitignore", ".env\n.env.local\n*.log\nlocal/\n");
     scratch.write("local/app.py", &format!("port = 1\nkey = '{KEY}'\n"));
     scratch.write("debug.log", KEY);
+    scratch.write("local/secret.txt", &format!("key: {KEY_IN_BASE64}\n"));
     scratch.write("plain.env", "PORT=3000\n");
     scratch.with("FORGE_TOKEN", "made-up-token-2a6f8053")
 }
@@ -43,6 +45,8 @@ fn a_marker_in_place_of_a_real_value_is_refused() {
         &[
             "Write local/app.py port = 2\nkey = 'MARKER'",
             "Edit local/app.py = 'MARKER' #",
+            "Write local/secret.txt key: MARKER=",
+            "Write local/secret.txt key: MARKER=\nplain: VALUE",
             "Write .env PORT=4000\nAPI_KEY=MARKER",
             "Write .env.local OTHER=[masked:github-token]",
             "Write deploy/values.yaml key: MARKER",
@@ -54,6 +58,12 @@ fn a_marker_in_place_of_a_real_value_is_refused() {
     );
     let refusal = scene().bash(&format!("echo 'API_KEY={MARKER}' > .env")).reason();
     assert_contains(&refusal, &[MARKER, "help: edit only the other lines"]);
+}
+
+#[test]
+fn an_encoded_secret_is_as_exposed_as_a_plain_one() {
+    assert_all("hold", &[&format!("Write deploy/secret.yaml key: {KEY_IN_BASE64}")]);
+    assert_all("pass", &[&format!("Write local/secret.yaml key: {KEY_IN_BASE64}")]);
 }
 
 #[test]

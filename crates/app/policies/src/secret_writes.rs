@@ -109,7 +109,7 @@ impl Write<'_> {
         let (before, mut known) = (self.before(), known_secrets::gather(machine));
         known_secrets::add_file(&mut known, self.path);
         let found = known.find(&before);
-        let mut at_stake = found.iter().filter(|it| self.writing != Writing::Adds && !text.contains(it.spelling));
+        let mut at_stake = found.iter().filter(|it| self.writing != Writing::Adds && !text.contains(it.as_written));
         let replaced = at_stake.find_map(|found| labels.get(found.label));
         let is_new = |label: &&&str| !before.contains(&marker::of(label));
         let label =
@@ -156,7 +156,8 @@ impl Write<'_> {
         };
         let spellings: BTreeSet<&str> = known.find(&text).iter().map(|found| found.spelling).collect();
         let before = if spellings.is_empty() { String::new() } else { self.before() };
-        let new: String = spellings.iter().filter(|it| !before.contains(**it)).flat_map(|it| [*it, "\n"]).collect();
+        let old: BTreeSet<&str> = known.find(&before).iter().map(|found| found.spelling).collect();
+        let new: String = spellings.difference(&old).flat_map(|it| [*it, "\n"]).collect();
         // An ordinary file that git could take already is no more exposed under a second name.
         let was_exposed = || matches!(&self.content, Content::File(path) if could_be_committed(path, machine));
         if new.is_empty() || !is_exposed() || was_exposed() {

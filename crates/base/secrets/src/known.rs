@@ -1,10 +1,12 @@
 //! The secrets whose values are known, and where they stand in a text.
 
+use crate::encoded::{Digits, Unescaped, could_be_escaped};
 use crate::files::{self, Format};
 use crate::values::{Place, SecretPart, secret_parts};
 use crate::{dotenv, marker, tokens};
 use memchr::memmem;
 use serde_json::Value;
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -31,8 +33,10 @@ struct Secret {
 pub struct Found<'a> {
     /// The variable's name, or the token's kind.
     pub label: &'a str,
-    /// What was matched. It ends with the value.
+    /// What was matched, without any encoding. It ends with the value.
     pub spelling: &'a str,
+    /// The same as the text has it; of an encoded value, as much as stands on one line.
+    pub as_written: &'a str,
     value: Range<usize>,
 }
 
@@ -115,10 +119,10 @@ impl Known {
 
     /// A first look at JSON that isn't parsed yet. False means that none of its strings holds a secret.
     pub fn could_be_in_json(&self, json: &str) -> bool {
-        let could_be_escaped = |it: char| !it.is_ascii_graphic() || "\"\\".contains(it);
+        let digits = Digits::all_in(json, self.all().map(|(_, spelling)| spelling));
+        let has_piece = |piece: &str| memmem::find(json.as_bytes(), piece.as_bytes()).is_some();
         let could_be_there = |(_, spelling): (&str, &str)| {
-            let plain = spelling.split(could_be_escaped).max_by_key(|piece| piece.len()).unwrap_or_default();
-            memmem::find(json.as_bytes(), plain.as_bytes()).is_some()
+            spelling.split(could_be_escaped).all(has_piece) || digits.iter().any(|it| !it.find(spelling, 0).is_empty())
         };
         self.all().any(could_be_there) || !tokens::find(json).is_empty()
     }
@@ -127,17 +131,35 @@ impl Known {
     pub fn find<'a>(&'a self, text: &'a str) -> Vec<Found<'a>> {
         let mut found = Vec::new();
         for Secret { label, spelling, lead_length } in &self.secrets {
-            let at = |start| Found { label, spelling, value: start + lead_length..start + spelling.len() };
+            let value_at = |start| start + lead_length..start + spelling.len();
+            let at = |start| Found { label, spelling, as_written: spelling, value: value_at(start) };
             found.extend(memmem::find_iter(text.as_bytes(), spelling).map(at));
         }
+        found.extend(self.find_encoded(text));
         if !self.ignores_tokens {
-            let token =
-                |(label, value): (_, Range<usize>)| Some(Found { label, spelling: text.get(value.clone())?, value });
+            let token = |(label, value): (_, Range<usize>)| {
+                text.get(value.clone()).map(|spelling| Found { label, spelling, as_written: spelling, value })
+            };
             found.extend(tokens::find(text).into_iter().filter_map(token));
         }
         found.retain(|found| !self.spared.contains(found.spelling));
         // Stable, so that a variable's name wins over a token's kind.
         found.sort_by_key(|found| (found.value.start, std::cmp::Reverse(found.value.end)));
+        found
+    }
+
+    fn find_encoded<'a>(&'a self, text: &'a str) -> Vec<Found<'a>> {
+        let digits = Digits::all_in(text, self.all().map(|(_, spelling)| spelling));
+        let unescaped = LazyCell::new(|| Unescaped::all_in(text));
+        let mut found = Vec::new();
+        for Secret { label, spelling, lead_length } in &self.secrets {
+            let mut places: Vec<_> = digits.iter().flat_map(|it| it.find(spelling, *lead_length)).collect();
+            if spelling.contains(could_be_escaped) {
+                places.extend(unescaped.iter().flat_map(|it| it.find(spelling, *lead_length)));
+            }
+            let at = |value: Range<usize>| Some(Found { label, spelling, as_written: text.get(value.clone())?, value });
+            found.extend(places.into_iter().filter_map(at));
+        }
         found
     }
 

@@ -4,6 +4,7 @@
 //! patterns, for text that Interlock stores or passes on, and compile those on first use.
 
 pub mod dotenv;
+mod encoded;
 pub mod files;
 mod harmless;
 mod known;
