@@ -79,6 +79,42 @@ fn a_pass_holds_until_the_code_changes_with_or_without_git() {
     }
 }
 
+/// Each script is a check. Returns the report, and how often each ran.
+fn run_scripts(scratch: &Scratch, scripts: &[&str]) -> (Finished, Vec<usize>) {
+    scratch.write("../runs", "");
+    let check = |(index, script)| json!({ "argv": ["sh", "-c", format!("printf {index} >> ~/runs; {script}")] });
+    let report = scratch.interlock_with("checks run", json!(Vec::from_iter(scripts.iter().enumerate().map(check))));
+    (report, (0..scripts.len()).map(|index| scratch.read("../runs").matches(&index.to_string()).count()).collect())
+}
+
+#[test]
+fn the_checks_that_a_change_may_have_missed_run_again() {
+    let (format, test) = ("echo formatted > src/main.rs", "! grep -q broken src/main.rs");
+    for (scripts, runs, opens_gate) in [
+        ([test, "true"], [1, 1], true),
+        ([test, "mkdir target; date > target/log"], [1, 1], true),
+        ([format, test], [2, 1], true),
+        ([test, format], [2, 2], true),
+        ([test, "touch report-$$"], [2, 2], true),
+        (["false", format], [1, 1], false),
+        ([test, "echo broken > src/main.rs"], [2, 2], false),
+        ([test, "if [ -e lock ]; then echo broken > src/main.rs; fi; touch lock"], [2, 2], false),
+    ] {
+        let scratch = checking();
+        assert_eq!(run_scripts(&scratch, &scripts).1, runs, "{scripts:?}");
+        assert_eq!(verify(&scratch).code == Some(0), opens_gate, "{scripts:?}");
+    }
+}
+
+#[test]
+fn a_file_that_every_run_changes_costs_only_one_second_run() {
+    let scratch = checking();
+    let (report, runs) = run_scripts(&scratch, &["echo $$ > coverage.txt"]);
+    assert_contains(&report.stdout, &["ran again", "coverage.txt"]);
+    assert_eq!([runs, run_scripts(&scratch, &["echo $$ > coverage.txt"]).1], [[2], [1]]);
+    verify(&scratch).succeeded();
+}
+
 #[test]
 fn where_the_policy_names_checks_only_they_open_the_gate() {
     let scratch = checking();

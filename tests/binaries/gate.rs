@@ -81,6 +81,34 @@ fn every_write_that_the_shell_reading_sees_is_gated() {
 }
 
 #[test]
+fn a_write_after_a_move_of_the_same_command_needs_the_new_steps_consent_too() {
+    let (advance, write) = ("interlock state advance", "echo x >> src/main.rs");
+    let start = "interlock workflow start Login --flow";
+    for (steps, command, refusing_step) in [
+        ("triage plan plan-review execute checks", format!("{advance} && {write}"), Some("verify")),
+        ("triage plan plan-review execute checks", format!("while :; do {write}; {advance}; done"), Some("verify")),
+        ("triage plan plan-review execute checks", format!("{write} && {advance}"), None),
+        ("triage plan plan-review execute checks", format!("{advance} > target/log; date > ../log"), None),
+        ("triage plan plan-review execute", format!("{advance} && {write}"), None),
+        ("triage plan plan-review execute", format!("{advance} --to-step plan; {write}"), Some("plan")),
+        ("triage plan", format!("{advance}; echo x >> {PHASE}/plan.md"), Some("plan-review")),
+        ("", format!("{start} tdd && {write}"), Some("red")),
+        ("", format!("{start} tdd && echo x > tests/login.py"), None),
+        ("", format!("{start} quick && {write}"), None),
+    ] {
+        let scratch = scratch();
+        if !steps.is_empty() {
+            scratch.start_workflow(steps);
+        }
+        let reply = scratch.bash(&command);
+        match refusing_step {
+            Some(step) => assert_contains(&reply.reason(), &[&format!("step `{step}`"), "may enter first"]),
+            None => assert!(reply.is_silent(), "{command}: {}", reply.reason()),
+        }
+    }
+}
+
+#[test]
 fn some_paths_are_never_gated() {
     let scratch = planning();
     scratch.shell(

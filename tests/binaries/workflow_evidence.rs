@@ -52,6 +52,26 @@ fn an_artifact_counts_only_if_written_since_its_step_was_entered() {
 }
 
 #[test]
+fn the_same_text_counts_again_if_a_call_writes_it_and_not_if_only_its_time_changes() {
+    const PLAN: &str = ".interlock/phases/01-login/plan.md";
+    let scratch = scratch();
+    scratch.start_workflow("triage plan plan-review plan");
+    let text = scratch.read(PLAN);
+    for command in [&format!("touch {PLAN}"), "git stash -uq && git stash pop -q"] {
+        scratch.play(command);
+        assert_contains(&refusal(&scratch, "plan-review"), &["hasn't been written since"]);
+    }
+    scratch.play(&format!("cp {PLAN} ../plan.md; cat ../plan.md > {PLAN}"));
+    scratch.interlock("state advance --to-step plan-review").succeeded();
+
+    scratch.interlock("state advance --to-step plan").succeeded();
+    assert!(scratch.write_tool(PLAN).is_silent());
+    assert_contains(&refusal(&scratch, "plan-review"), &["hasn't been written since"]);
+    scratch.write(PLAN, &text);
+    scratch.interlock("state advance --to-step plan-review").succeeded();
+}
+
+#[test]
 fn verify_json_is_checked_as_it_is_written_and_only_a_pass_goes_on() {
     let scratch = scratch();
     scratch.start_workflow("triage plan plan-review execute checks verify");

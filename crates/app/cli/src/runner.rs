@@ -22,7 +22,7 @@ pub(crate) struct TimeLimit {
     timeout_ms: u64,
 }
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct CheckRun {
     pub label: String,

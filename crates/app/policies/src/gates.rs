@@ -1,8 +1,8 @@
 //! Which workflows gate a session's writes.
 
-use crate::{Policies, inline_tests, new_checkouts};
-use judge::{Finding, Judgement, NewCheckout, OwnCommand};
-use model::{Access, Action, Call, Result};
+use crate::{Policies, inline_tests, moves, new_checkouts};
+use judge::{Finding, Judgement, NewCheckout, OwnCommand, Part};
+use model::{Access, Action, Call, Problem, Result};
 use std::cell::{LazyCell, OnceCell};
 use std::path::Path;
 use store::{Checkout, OutOfTurn};
@@ -93,10 +93,21 @@ impl<'a> Gates<'a> {
         machine: &'a Machine,
     ) -> Vec<Finding> {
         let gates = LazyCell::new(|| Self::of(machine));
+        let has_moves = moves::are_among(judgement);
         let refusal = judgement.changes().find_map(|(part, access)| {
             let changed = || inline_tests::changed(call, part, access, machine);
             let in_source = new_checkouts::in_source(access, judgement);
-            let mut problem = gates.may_change(in_source.as_ref().unwrap_or(access), &changed, settings).err()?;
+            let may_change = |gates: &Self| gates.may_change(in_source.as_ref().unwrap_or(access), &changed, settings);
+            let after_moves = || {
+                let later =
+                    if has_moves { Self::after_moves(part, access, judgement, settings, machine) } else { Vec::new() };
+                let problem = later.iter().find_map(|gates| may_change(gates).err())?;
+                Some(
+                    Problem::new(format!("{}, which this command may enter first", problem.message))
+                        .help("write before the move, or make the move in a command of its own"),
+                )
+            };
+            let mut problem = may_change(&gates).err().or_else(after_moves)?;
             problem.message += &part.whereabouts();
             Some(problem)
         });
@@ -114,6 +125,23 @@ impl<'a> Gates<'a> {
             }
         }
         findings
+    }
+
+    /// One for each step that the command's own moves may have led to when the part makes its change.
+    fn after_moves(
+        part: &Part,
+        access: &Access,
+        judgement: &Judgement,
+        settings: &WorkflowSettings,
+        machine: &'a Machine,
+    ) -> Vec<Self> {
+        let index = judgement.parts.iter().position(|other| std::ptr::eq(other, part)).unwrap_or_default();
+        let mut states = moves::states_before(index, judgement, settings, machine);
+        // The phases of a workflow that is yet to start have no names, so its artifacts can't be told.
+        let is_own_file = |checkout: &Checkout| access.target.spelled().starts_with(checkout.path(""));
+        states.retain(|(checkout, _)| checkout.has_workflow() || !is_own_file(checkout));
+        let found = |(checkout, state)| Found { checkout, state: Ok(state), is_away: false, settings: OnceCell::new() };
+        states.into_iter().map(|later| Self { found: vec![found(later)], machine }).collect()
     }
 
     /// A project's file needs the consent of every workflow that covers it. An artifact needs that of its own.

@@ -2,7 +2,7 @@
 
 use crate::Policies;
 use judge::{Finding, Judgement, OwnCommand, Part};
-use model::{Category, Problem, Verdict, Witness};
+use model::{Category, Problem, Result, Verdict, Witness};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use store::Checkout;
@@ -59,17 +59,61 @@ pub(crate) fn check_past(judgement: &Judgement) -> Vec<Finding> {
 }
 
 pub(crate) fn check(judgement: &Judgement, settings: &WorkflowSettings, machine: &Machine) -> Vec<Finding> {
-    let mut findings = Vec::new();
+    let (blind_exits, moves): (Vec<_>, _) = moves(judgement).into_iter().partition(is_blind_exit);
+    let mut findings: Vec<Finding> = blind_exits.iter().flat_map(|(moving, _)| moving.provisional()).collect();
+    for (checkout, moves) in by_workflow(moves, machine) {
+        let elsewhere = Policies::workflow_elsewhere(&checkout, machine);
+        findings.extend(follow(&checkout, &moves, elsewhere.as_ref().unwrap_or(settings)));
+    }
+    findings
+}
+
+/// An exit from a workflow that can't be looked at stays held.
+fn is_blind_exit((moving, command): &(Moving, &OwnCommand)) -> bool {
+    moving.kind.is_exit() && place_of(command).is_none()
+}
+
+pub(crate) fn are_among(judgement: &Judgement) -> bool {
+    judgement.parts.iter().flat_map(|part| &part.own_command).any(|command| Move::of(command).is_some())
+}
+
+/// In a loop, a later move runs before the part too.
+fn moves_before(index: usize, judgement: &Judgement) -> Vec<(Moving<'_>, &OwnCommand)> {
+    let mut moves = moves(judgement);
+    moves.retain(|(moving, _)| moving.index < index || (moving.is_in_loop && moving.index > index));
+    moves
+}
+
+/// Each other state that a workflow may be in by the time the part with this index runs.
+pub(crate) fn states_before(
+    index: usize,
+    judgement: &Judgement,
+    settings: &WorkflowSettings,
+    machine: &Machine,
+) -> Vec<(Checkout, State)> {
+    let mut found = Vec::new();
+    for (checkout, moves) in by_workflow(moves_before(index, judgement), machine) {
+        let Ok(state) = state_of(&checkout) else { continue };
+        let elsewhere = Policies::workflow_elsewhere(&checkout, machine);
+        let states = Oversight::new(state, elsewhere.as_ref().unwrap_or(settings)).states_after(&kinds(&moves));
+        found.extend(states.into_iter().map(|state| (checkout.clone(), state)));
+    }
+    found
+}
+
+fn state_of(checkout: &Checkout) -> Result<State> {
+    if checkout.has_workflow() { checkout.read() } else { Ok(State::default()) }
+}
+
+fn kinds(moves: &[Moving]) -> Vec<(Move, bool)> {
+    moves.iter().map(|moving| (moving.kind.clone(), moving.is_in_loop)).collect()
+}
+
+fn by_workflow<'a>(moves: Vec<(Moving<'a>, &OwnCommand)>, machine: &Machine) -> Vec<(Checkout, Vec<Moving<'a>>)> {
     let mut by_workflow: BTreeMap<PathBuf, (Checkout, Vec<Moving>)> = BTreeMap::new();
-    for (moving, command) in moves(judgement) {
-        let place = place_of(command);
-        if place.is_none() && moving.kind.is_exit() {
-            // An exit from a workflow that can't be looked at stays held.
-            findings.extend(moving.provisional());
-            continue;
-        }
+    for (moving, command) in moves {
         // From a folder that can't be worked out, the session's own workflow is the one at risk.
-        let (folder, named) = place.unwrap_or((machine.folder.clone(), machine.folder.clone()));
+        let (folder, named) = place_of(command).unwrap_or((machine.folder.clone(), machine.folder.clone()));
         let project = Project::containing(&files::real_path(&folder));
         // A start gives the checkout a workflow of its own, which the later moves then find.
         let has_own = matches!(moving.kind, Move::Start(_)) || by_workflow.contains_key(&project.root);
@@ -81,21 +125,16 @@ pub(crate) fn check(judgement: &Judgement, settings: &WorkflowSettings, machine:
             by_workflow.entry(checkout.root.clone()).or_insert((checkout, Vec::new())).1.push(moving);
         }
     }
-    for (checkout, moves) in by_workflow.values() {
-        let elsewhere = Policies::workflow_elsewhere(checkout, machine);
-        findings.extend(follow(checkout, moves, elsewhere.as_ref().unwrap_or(settings)));
-    }
-    findings
+    by_workflow.into_values().collect()
 }
 
 fn follow(checkout: &Checkout, moves: &[Moving], settings: &WorkflowSettings) -> Vec<Finding> {
-    let Ok(state) = (if checkout.has_workflow() { checkout.read() } else { Ok(State::default()) }) else {
+    let Ok(state) = state_of(checkout) else {
         // Only a reset works on a state that can't be read.
         return moves.iter().filter(|moving| moving.kind == Move::Reset).flat_map(Moving::provisional).collect();
     };
-    let kinds: Vec<(Move, bool)> = moves.iter().map(|moving| (moving.kind.clone(), moving.is_in_loop)).collect();
     let mut findings = Vec::new();
-    for (moving, reasons) in moves.iter().zip(Oversight::new(state.clone(), settings).reasons(&kinds)) {
+    for (moving, reasons) in moves.iter().zip(Oversight::new(state.clone(), settings).reasons(&kinds(moves))) {
         for reason in reasons {
             let finding = moving.provisional().find(|finding| finding.rule.id == reason.rule().id);
             let refusal = match (reason, finding) {

@@ -24,7 +24,7 @@ mod used_ids;
 pub use anchor::Anchor;
 pub use answers::Answer;
 pub use call_starts::CallStart;
-pub use checkout::{Changed, Checkout, Confidence, OutOfTurn, PhaseFile};
+pub use checkout::{Changed, Checkout, CodeChanges, Confidence, OutOfTurn, PhaseFile};
 pub use handoffs::{Handoff, Parties};
 pub use inbox::{Filed, Inbox};
 pub use learnings::Learnings;

@@ -1,7 +1,7 @@
 //! What a step needs before it is left by the way forward.
 
 use crate::checks::LastRun;
-use crate::{Ending, Position, Verification, Way, artifacts};
+use crate::{Ending, Position, State, Verification, Way, artifacts};
 use model::text::{one_line, some_of};
 use model::{Problem, Result};
 use serde::{Deserialize, Serialize};
@@ -45,11 +45,14 @@ impl Evidence {
         let path = format!("{}/{name}", self.folder);
         let lack = |fault: &str| Some(Problem::new(format!("`{path}` {fault}")).help("write it, and run this again"));
         let written: Vec<&StepArtifact> = self.artifacts.iter().filter(|found| !found.text.trim().is_empty()).collect();
-        let fresh = written.iter().filter(|found| is_fresh(&found.stamp, &position.state.earlier_artifacts));
+        let fresh = written.iter().filter(|found| is_fresh(&found.stamp, position.state));
         match fresh.max_by_key(|found| found.stamp.modified) {
             None if self.artifacts.is_empty() => lack("is missing"),
             None if written.is_empty() => lack("is empty"),
-            None => lack("hasn't been written since the step was last entered"),
+            None => Some(
+                Problem::new(format!("`{path}` hasn't been written since the step was last entered"))
+                    .help("change it, or if its text is still right, have the agent write the whole file again"),
+            ),
             Some(found) if name == artifacts::VERIFICATION => match Verification::parse(&found.text) {
                 Ok(verification) if verification.has_passed() => None,
                 Ok(verification) => Some(Problem {
@@ -91,9 +94,11 @@ fn advance(to: &str) -> String {
 }
 
 /// A new worktree's copy of an old artifact has a new time, so a file in a new place must have new contents.
-fn is_fresh(stamp: &Stamp, earlier: &[Stamp]) -> bool {
+fn is_fresh(stamp: &Stamp, state: &State) -> bool {
+    let earlier = &state.earlier_artifacts;
+    let is_rewritten = |old: &Stamp| old.modified != stamp.modified && state.rewritten_artifacts.contains(&old.path);
     match earlier.iter().find(|old| old.path == stamp.path) {
-        Some(old) => old != stamp,
+        Some(old) => old.hash != stamp.hash || is_rewritten(old),
         None => !earlier.iter().any(|old| old.path.file_name() == stamp.path.file_name() && old.hash == stamp.hash),
     }
 }

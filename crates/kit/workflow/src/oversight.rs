@@ -43,7 +43,7 @@ impl<'a> Oversight<'a> {
     }
 
     /// Why each of a command's moves needs a person. With each move comes whether it is in a loop.
-    pub fn reasons(mut self, moves: &[(Move, bool)]) -> Vec<Vec<Reason<'a>>> {
+    pub fn reasons(&mut self, moves: &[(Move, bool)]) -> Vec<Vec<Reason<'a>>> {
         let mut followed: Vec<Option<Vec<Reason>>> = vec![None; moves.len()];
         // In a loop or in the background, a move may run after a later one that makes it legal.
         let mut has_moved = true;
@@ -59,6 +59,12 @@ impl<'a> Oversight<'a> {
             has_moved = self.possible.len() > known;
         }
         followed.into_iter().map(Option::unwrap_or_default).collect()
+    }
+
+    /// The states that the moves may lead to, other than the one that they start in.
+    pub fn states_after(mut self, moves: &[(Move, bool)]) -> Vec<State> {
+        self.reasons(moves);
+        self.possible.into_iter().skip(1).collect()
     }
 
     /// None if the move is illegal in every possible state.

@@ -3,6 +3,7 @@ use crate::{FOLDER, Phase, PhaseStatus, Roadmap, Stamp};
 use model::{Problem, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 /// The step of the default flow in which the roadmap is made.
 const TRIAGE: &str = "triage";
@@ -40,6 +41,9 @@ pub struct State {
     /// The step's artifacts as they were when it was entered, and so no evidence.
     #[serde(default)]
     pub earlier_artifacts: Vec<Stamp>,
+    /// Those of them that a call has set out to write since, and that so may count with the same text.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub rewritten_artifacts: Vec<PathBuf>,
     /// `verify.json` as it was when the phase began or last went back, and so about other code.
     #[serde(default)]
     pub outdated_verification: Option<Stamp>,
@@ -63,6 +67,7 @@ impl Default for State {
             revision: 0,
             phase_revision: 0,
             earlier_artifacts: Vec::new(),
+            rewritten_artifacts: Vec::new(),
             outdated_verification: None,
         }
     }

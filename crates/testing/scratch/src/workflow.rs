@@ -49,7 +49,9 @@ back = ["draft"]
             "review" => "audits/code-review.md".into(),
             step => format!("{step}.md"),
         };
-        self.write_artifact(&name, Self::PASSING);
+        // An artifact that is written with no hook around counts only if its text is new.
+        let earlier = std::fs::read_to_string(self.path(self.artifact_path(&name))).unwrap_or_default();
+        self.write_artifact(&name, &format!("{}{}", Self::PASSING, " ".repeat(earlier.len())));
     }
 
     /// With one program as the only check.
@@ -58,6 +60,10 @@ back = ["draft"]
     }
 
     pub fn write_artifact(&self, name: &str, text: &str) {
-        self.write(format!("{}/{name}", self.interlock("phase current --json").json()["dir"].as_str().unwrap()), text);
+        self.write(self.artifact_path(name), text);
+    }
+
+    fn artifact_path(&self, name: &str) -> String {
+        format!("{}/{name}", self.interlock("phase current --json").json()["dir"].as_str().unwrap())
     }
 }

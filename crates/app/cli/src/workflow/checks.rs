@@ -1,11 +1,12 @@
 //! `interlock checks`
 
+use super::settled_checks::{self, Settled};
 use super::usual_checks;
 use crate::input;
 use crate::report::Report;
 use crate::runner::{self, CheckRun, TimeLimit};
 use clap::Subcommand;
-use model::text::{counted, one_line};
+use model::text::{counted, one_line, some_of};
 use model::{Problem, Result};
 use policies::Policies;
 use serde_json::json;
@@ -47,19 +48,36 @@ impl ChecksVerb {
         let checks: Vec<CheckCommand> = chosen.iter().map(|(_, command)| command.check.clone()).collect();
         refuse_risky(&checks, &policies, &there)?;
 
-        let mut outcomes = Vec::new();
-        for (number, check) in (1..).zip(&checks) {
-            let progress = format!("[{number}/{}]", checks.len());
-            outcomes.push(masked(runner::run(check, &progress, &checkout.tree, limit)?));
-        }
-        let (outcomes, not_run) = usual_checks::without_missing_tools(&chosen, outcomes)?;
         let counts = CheckCommand::all_in(&policies.workflow.checks, &checks);
+        let needed = position.step.checks.unwrap_or(Ending::Pass);
+        let run_check =
+            |check: &CheckCommand, progress: &str| runner::run(check, progress, &checkout.tree, limit).map(masked);
+        let is_evidence = |outcomes: &[CheckRun]| {
+            let kept = usual_checks::without_missing_tools(&chosen, outcomes.to_vec());
+            counts && kept.is_ok_and(|(kept, _)| ending(&kept).is_some_and(|it| it == needed || it == Ending::Pass))
+        };
+        let Settled { outcomes, changes, causes } =
+            settled_checks::run(&checks, &run_check, &is_evidence, &checkout, &policies.workflow)?;
+        let (outcomes, not_run) = usual_checks::without_missing_tools(&chosen, outcomes)?;
+        let report = with_changes(report(&outcomes, counts, needed), &causes, &changes.unchecked);
         if counts {
-            checkout.record_checks(&checks, ending(&outcomes), position, &policies.workflow, machine)?;
+            checkout.record_checks(&checks, ending(&outcomes), changes, position, &policies.workflow, machine)?;
         }
-        let report = report(&outcomes, counts, position.step.checks.unwrap_or(Ending::Pass));
         Ok(usual_checks::with_notes(report, &chosen, &outcomes, not_run))
     }
+}
+
+/// Says why checks ran again, and what even their second run may have missed.
+fn with_changes(mut report: Report, causes: &[String], unchecked: &[String]) -> Report {
+    let named = |files: &[String]| one_line(&some_of(files, 5), 300);
+    if !causes.is_empty() {
+        report.text += &format!("\nChecks ran again, since files changed meanwhile: {}.", named(causes));
+    }
+    if unchecked.is_empty() {
+        return report;
+    }
+    report.text += &format!("\nThe run opens no gate, since more changed then: {}. Run it again.", named(unchecked));
+    report.with("opensGate", false)
 }
 
 /// None if a check timed out, was killed or couldn't start, which is no failing test. A shell then exits with 126 or 127.

@@ -6,6 +6,7 @@ pub(crate) mod confidence;
 pub(crate) mod phase;
 pub(crate) mod preferences;
 pub(crate) mod roadmap;
+mod settled_checks;
 pub(crate) mod state;
 pub(crate) mod status;
 pub(crate) mod todo;

@@ -1,5 +1,6 @@
 //! Before a tool call: refuse it, hold it, let its grant through, or say nothing.
 
+mod artifacts;
 mod hold;
 mod questions;
 mod snapshot;
@@ -125,6 +126,7 @@ fn prepare_to_run(
     reply: &mut Reply,
 ) -> Result<()> {
     let judgement = outcome.judgement();
+    artifacts::note_writes(judgement, machine);
     if let Intent::Shell { command } = &call.intent
         && let Some(command) = judgement.with_stops(command)
     {

@@ -20,6 +20,19 @@ struct Run {
     /// Only in a step whose checks must fail.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     failed_on: Option<Tree>,
+    #[serde(flatten)]
+    changes: CodeChanges,
+}
+
+/// The files that changed while the checks ran.
+#[derive(Default, Serialize, Deserialize)]
+pub struct CodeChanges {
+    /// Those that change in every run, and so are the checks' own, as a report is.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub outputs: Vec<String>,
+    /// Those that a check may have missed the last change to.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub unchecked: Vec<String>,
 }
 
 /// The file is in the project, and a check may come from the user's own policy with a token in it.
@@ -32,24 +45,43 @@ fn masked(checks: &[CheckCommand]) -> Vec<CheckCommand> {
 }
 
 impl Checkout {
+    pub fn code(&self, settings: &WorkflowSettings) -> Result<Tree> {
+        Tree::of(&self.tree, &self.is_code(settings), Deadline::never())
+    }
+
+    /// Every file that git doesn't ignore.
+    pub fn code_paths(&self) -> Result<Vec<String>> {
+        Tree::paths(&self.tree, None)
+    }
+
+    pub fn changes_since(&self, code: &Tree, settings: &WorkflowSettings) -> Result<Vec<String>> {
+        code.changes(&self.tree, &self.is_code(settings), Deadline::never())
+    }
+
+    /// As the last run found them.
+    pub fn outputs_of_checks(&self) -> Vec<String> {
+        self.last_run().ok().flatten().map(|run| run.changes.outputs).unwrap_or_default()
+    }
+
     /// `ending` is None if a check didn't run to its end.
     pub fn record_checks(
         &self,
         checks: &[CheckCommand],
         ending: Option<Ending>,
+        changes: CodeChanges,
         position: Position,
         settings: &WorkflowSettings,
         machine: &Machine,
     ) -> Result<()> {
         let (state, has_passed) = (position.state, ending == Some(Ending::Pass));
         let has_failed_as_needed = ending == Some(Ending::Fail) && position.step.checks == ending;
-        let tree = || Tree::of(&self.tree, &self.is_code(settings), Deadline::never());
+        let tree = || self.code(settings);
         let (passed_on, failed_on) = (has_passed.then(tree).transpose()?, has_failed_as_needed.then(tree).transpose()?);
         let _lock = self.lock()?;
         self.last_run()?;
         records::write_large(
             &self.path(FILE),
-            &Run { phase_revision: state.phase_revision, checks: masked(checks), passed_on, failed_on },
+            &Run { phase_revision: state.phase_revision, checks: masked(checks), passed_on, failed_on, changes },
         )?;
         let commands: Vec<String> = checks.iter().map(|check| crate::audit::masked(&check.command())).collect();
         self.note("checks run", json!({ "passed": has_passed, "commands": commands }), Some(state), machine);
@@ -62,15 +94,15 @@ impl Checkout {
             run.phase_revision == state.phase_revision
                 && CheckCommand::all_in(&masked(&settings.checks), &masked(&run.checks))
         };
-        let (ending, tree) = match self.last_run()?.filter(counts) {
+        let (ending, tree, unchecked) = match self.last_run()?.filter(counts) {
             None => return Ok(LastRun::NotRun),
-            Some(Run { passed_on: Some(tree), .. }) => (Ending::Pass, tree),
-            Some(Run { failed_on: Some(tree), .. }) => (Ending::Fail, tree),
+            Some(Run { passed_on: Some(tree), changes, .. }) => (Ending::Pass, tree, changes.unchecked),
+            Some(Run { failed_on: Some(tree), changes, .. }) => (Ending::Fail, tree, changes.unchecked),
             Some(_) => return Ok(LastRun::Unusable),
         };
         // git may have dropped the commit since.
-        let changed = tree.changes(&self.tree, &self.is_code(settings), Deadline::never());
-        Ok(changed.map_or(LastRun::NotRun, |changed| LastRun::Ended(ending, changed)))
+        let Ok(changed) = self.changes_since(&tree, settings) else { return Ok(LastRun::NotRun) };
+        Ok(LastRun::Ended(ending, if changed.is_empty() { unchecked } else { changed }))
     }
 
     pub(super) fn forget_checks(&self) -> Result<()> {

@@ -12,6 +12,7 @@ mod snippets;
 mod state;
 mod todos;
 
+pub use checks::CodeChanges;
 pub use confidence::Confidence;
 pub use out_of_turn::OutOfTurn;
 pub use phase_plans::PhaseFile;
@@ -27,6 +28,7 @@ use workflow::{FOLDER, WorkflowSettings};
 /// `git stash -u` would take it away, and the state with it the next time.
 const IGNORED: &str = "/*\n!/policy.toml\n!/config.json\n!/snippets.json\n!/phases/\n";
 
+#[derive(Clone)]
 pub struct Checkout {
     /// Holds `.interlock`.
     pub root: PathBuf,

@@ -3,10 +3,14 @@
 use super::{Checkout, OutOfTurn};
 use model::{Problem, Result};
 use serde_json::json;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 use system::records::{self, Unusable};
-use system::{Machine, files};
+use system::{Lock, Machine, files};
 use workflow::{State, WorkflowSettings};
+
+/// For a hook.
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 pub struct Changed {
     pub state: State,
@@ -78,6 +82,21 @@ impl Checkout {
         }
     }
 
+    /// For a file that a call is about to write. It is no move, so the revision and the ledger stay as they are.
+    pub fn note_rewrite(&self, path: &Path) -> Result<()> {
+        let is_news = |state: &State| {
+            state.earlier_artifacts.iter().any(|old| old.path == path)
+                && !state.rewritten_artifacts.iter().any(|known| known == path)
+        };
+        if !is_news(&self.read()?) {
+            return Ok(());
+        }
+        let _lock = Lock::within(LONGEST_WAIT, &self.path(""))?;
+        let mut state = self.read()?;
+        state.rewritten_artifacts.extend(is_news(&state).then(|| path.to_owned()));
+        records::write(&self.state_file(), &state)
+    }
+
     /// Notes which files are no evidence for the step that `state` has entered, and makes the artifacts' folder.
     fn prepare_step(&self, before: &State, state: &mut State, settings: &WorkflowSettings) -> Result<()> {
         let is_new_phase = state.phase_revision != before.phase_revision;
@@ -94,6 +113,7 @@ impl Checkout {
         }
         if is_new_phase || (state.pipeline_step != before.pipeline_step && !is_detour) {
             state.earlier_artifacts = self.artifacts(position)?.into_iter().map(|found| found.stamp).collect();
+            state.rewritten_artifacts.clear();
         }
         Ok(())
     }
