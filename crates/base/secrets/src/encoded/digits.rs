@@ -4,7 +4,7 @@ use memchr::memmem;
 use std::ops::Range;
 
 const NO_DIGIT: u8 = u8::MAX;
-/// A shorter value could turn up by chance in decoded noise.
+/// A shorter value could turn up by chance among other digits.
 const SHORTEST_VALUE: usize = 8;
 /// A long value is found in wrapped lines too, if they are at least this wide.
 const NARROWEST_LINE: usize = 32;
@@ -13,8 +13,8 @@ struct Radix {
     /// The value of each byte as a digit.
     values: [u8; 256],
     bits: usize,
-    /// After so many digits, a byte starts with a digit again.
-    group: usize,
+    /// How far into a digit a byte may start, in bits.
+    alignments: &'static [usize],
 }
 
 /// With the URL-safe alphabet too.
@@ -24,9 +24,9 @@ static BASE64: Radix = Radix {
         b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_",
     ]),
     bits: 6,
-    group: 4,
+    alignments: &[0, 2, 4],
 };
-static HEX: Radix = Radix { values: values_of(&[b"0123456789abcdef", b"0123456789ABCDEF"]), bits: 4, group: 2 };
+static HEX: Radix = Radix { values: values_of(&[b"0123456789abcdef", b"0123456789ABCDEF"]), bits: 4, alignments: &[0] };
 
 #[expect(clippy::indexing_slicing, reason = "it runs while compiling")]
 const fn values_of(mut alphabets: &[&[u8]]) -> [u8; 256] {
@@ -47,39 +47,19 @@ impl Radix {
         self.values.get(usize::from(byte)).copied().unwrap_or(NO_DIGIT)
     }
 
-    /// Where the digits end that start here.
-    fn end_of_run(&self, text: &[u8], start: usize) -> usize {
-        start + text.get(start..).unwrap_or_default().iter().take_while(|it| self.value(**it) != NO_DIGIT).count()
-    }
-
-    /// The runs of at least `shortest` digits, and the lines that continue them.
-    fn runs(&self, text: &[u8], shortest: usize) -> Vec<Range<usize>> {
-        let (mut runs, mut start) = (Vec::new(), 0);
-        // Looking from a window's end passes over most of an ordinary text unread.
-        while let Some(window) = text.get(start..start + shortest) {
-            if let Some(last_other) = window.iter().rposition(|it| self.value(*it) == NO_DIGIT) {
-                start += last_other + 1;
-                continue;
-            }
-            let mut run = start + usize::from(follows_backslash(text, start))..self.end_of_run(text, start + shortest);
-            while let Some(next) = next_line(text, run.end).filter(|_| run.len() >= NARROWEST_LINE) {
-                runs.push(std::mem::replace(&mut run, next..self.end_of_run(text, next)));
-            }
-            start = run.end;
-            runs.push(run);
-        }
-        runs
-    }
-
-    fn decode(&self, digits: &[u8], bytes: &mut Vec<u8>) {
-        let (mut pending, mut pending_bits) = (0_u32, 0);
-        for digit in digits {
-            (pending, pending_bits) = (pending << self.bits | u32::from(*digit), pending_bits + self.bits);
-            if pending_bits >= 8 {
-                pending_bits -= 8;
-                bytes.push((pending >> pending_bits) as u8);
+    /// The digits that the value fills by itself, when the first digit has `earlier_bits` of other bytes.
+    fn encode(&self, value: &str, earlier_bits: usize) -> Vec<u8> {
+        let mut digits = Vec::with_capacity(2 * value.len());
+        let (mut pending, mut pending_bits) = (0_u32, earlier_bits);
+        for byte in value.bytes() {
+            (pending, pending_bits) = (pending << 8 | u32::from(byte), pending_bits + 8);
+            while pending_bits >= self.bits {
+                pending_bits -= self.bits;
+                digits.push((pending >> pending_bits) as u8 & ((1 << self.bits) - 1));
             }
         }
+        digits.drain(..usize::from(earlier_bits > 0));
+        digits
     }
 }
 
@@ -103,16 +83,12 @@ fn next_line(text: &[u8], end: usize) -> Option<usize> {
     }
 }
 
-/// The long runs of one radix's digits in a text, joined and decoded. Nothing says where an encoding starts, so they
-/// are decoded from each place in a group.
+/// The long runs of one radix's digits in a text, joined, so that a value is found across the end of a line.
 pub(crate) struct Digits {
     radix: &'static Radix,
+    values: Vec<u8>,
     /// Each run's place in the text, with the number of digits before it.
     runs: Vec<(usize, Range<usize>)>,
-    /// The decodings, one after the other.
-    bytes: Vec<u8>,
-    /// Where each of them starts.
-    starts: Vec<usize>,
 }
 
 impl Digits {
@@ -125,32 +101,46 @@ impl Digits {
     }
 
     fn of(text: &[u8], radix: &'static Radix, shortest_value: usize) -> Option<Self> {
-        let (mut runs, mut digits) = (Vec::new(), Vec::new());
-        for run in radix.runs(text, (shortest_value * 8).div_ceil(radix.bits).min(NARROWEST_LINE)) {
-            runs.push((digits.len(), run.clone()));
-            digits.extend(text.get(run)?.iter().map(|byte| radix.value(*byte)));
+        let shortest = (shortest_value * 8).div_ceil(radix.bits).min(NARROWEST_LINE);
+        let (mut digits, mut start) = (Self { radix, values: Vec::new(), runs: Vec::new() }, 0);
+        // Looking from a window's end passes over most of an ordinary text unread.
+        while let Some(window) = text.get(start..start + shortest) {
+            start = match window.iter().rposition(|byte| radix.value(*byte) == NO_DIGIT) {
+                Some(last_other) => start + last_other + 1,
+                None => digits.add_lines(text, start + usize::from(follows_backslash(text, start))),
+            };
         }
-        let (mut bytes, mut starts) = (Vec::with_capacity(digits.len() * radix.group), Vec::new());
-        for skipped in 0..radix.group {
-            starts.push(bytes.len());
-            radix.decode(digits.get(skipped..)?, &mut bytes);
+        (!digits.runs.is_empty()).then_some(digits)
+    }
+
+    /// Adds the run that starts here and the lines that continue it, and returns where they end.
+    fn add_lines(&mut self, text: &[u8], mut start: usize) -> usize {
+        loop {
+            let (radix, rest) = (self.radix, text.get(start..).unwrap_or_default());
+            let length = rest.iter().position(|byte| radix.value(*byte) == NO_DIGIT).unwrap_or(rest.len());
+            self.runs.push((self.values.len(), start..start + length));
+            self.values.extend(rest.get(..length).unwrap_or_default().iter().map(|byte| radix.value(*byte)));
+            match next_line(text, start + length).filter(|_| length >= NARROWEST_LINE) {
+                Some(next) => start = next,
+                None => return start + length,
+            }
         }
-        Some(Self { radix, runs, bytes, starts })
     }
 
     /// The digits in the text that hold any bit of the value, line by line. Its first `lead_length` bytes are no secret.
     pub fn find(&self, value: &str, lead_length: usize) -> Vec<Range<usize>> {
-        if value.len() < SHORTEST_VALUE {
-            return Vec::new();
+        let (mut found, bits) = (Vec::new(), self.radix.bits);
+        if value.len() < SHORTEST_VALUE || value.len() * 8 > self.values.len() * bits {
+            return found;
         }
-        let places = memmem::find_iter(&self.bytes, value);
-        places.flat_map(|start| self.in_text(self.digits_of(start + lead_length..start + value.len()))).collect()
-    }
-
-    fn digits_of(&self, bytes: Range<usize>) -> Range<usize> {
-        let skipped = self.starts.iter().rposition(|start| *start <= bytes.start).unwrap_or_default();
-        let bits_before = |byte: usize| (byte - self.starts.get(skipped).unwrap_or(&0)) * 8;
-        skipped + bits_before(bytes.start) / self.radix.bits..skipped + bits_before(bytes.end).div_ceil(self.radix.bits)
+        for earlier_bits in self.radix.alignments {
+            for start in memmem::find_iter(&self.values, &self.radix.encode(value, *earlier_bits)) {
+                let Some(first) = start.checked_sub(usize::from(*earlier_bits > 0)) else { continue };
+                let (lead_end, end) = (earlier_bits + lead_length * 8, earlier_bits + value.len() * 8);
+                found.extend(self.in_text(first + lead_end / bits..first + end.div_ceil(bits)));
+            }
+        }
+        found
     }
 
     fn in_text(&self, digits: Range<usize>) -> Vec<Range<usize>> {

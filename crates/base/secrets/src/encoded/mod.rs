@@ -1,5 +1,5 @@
-//! Finds known values where a text has them encoded. The text is decoded, so that one search for each value covers
-//! every variant of an encoding.
+//! Finds known values where a text has them encoded. The text is brought into one form first, so that a search needn't
+//! know an encoding's alphabet, its line breaks, or which characters it has escaped.
 
 mod digits;
 mod escapes;
