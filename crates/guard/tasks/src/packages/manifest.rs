@@ -62,5 +62,8 @@ impl Package {
 }
 
 fn is_wanted(key: &str) -> bool {
-    matches!(key, "name" | "version" | "scripts" | "config" | "workspaces" | "packageManager" | "private" | "nx")
+    matches!(
+        key,
+        "name" | "version" | "scripts" | "config" | "workspaces" | "packageManager" | "private" | "nx" | "wireit"
+    )
 }

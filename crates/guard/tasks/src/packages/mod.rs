@@ -14,6 +14,7 @@ mod pnpm;
 mod run_all;
 mod scripts;
 mod turbo;
+mod wireit;
 mod workspace;
 mod yarn;
 

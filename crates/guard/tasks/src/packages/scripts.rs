@@ -1,6 +1,7 @@
 //! How each package manager runs one script of one package.
 
 use super::manifest::Package;
+use super::wireit;
 use crate::Step;
 use crate::command_line::{Flags, appended};
 use crate::document::Node;
@@ -109,7 +110,7 @@ impl Launch {
         if runs_hooks {
             self.run_alone(trail, package, &before);
         }
-        self.step(trail, package, name, appended(text, &self.arguments));
+        self.step(trail, package, name, text, &self.arguments);
         if runs_hooks {
             self.run_alone(trail, package, &after);
         }
@@ -127,11 +128,19 @@ impl Launch {
     fn run_alone(&self, trail: &mut Trail, package: &Package, name: &str) {
         if let Some(text) = package.scripts().get(name).text() {
             let arguments = if self.manager == Manager::Deno { self.arguments.as_slice() } else { &[] };
-            self.step(trail, package, name, appended(text, arguments));
+            self.step(trail, package, name, text, arguments);
         }
     }
 
-    fn step(&self, trail: &mut Trail, package: &Package, name: &str, text: String) {
+    fn step(&self, trail: &mut Trail, package: &Package, name: &str, text: &str, arguments: &[String]) {
+        if wireit::is_started_by(package.scripts().get(name)) {
+            wireit::run(trail, self, package, name, arguments);
+        } else {
+            trail.run(self.step_of(package, name, appended(text, arguments)));
+        }
+    }
+
+    pub fn step_of(&self, package: &Package, name: &str, text: String) -> Step {
         let mut variables = self.variables.clone();
         if self.manager == Manager::Node {
             variables.push(("NODE_RUN_SCRIPT_NAME".into(), name.into()));
@@ -139,7 +148,7 @@ impl Launch {
             variables.extend(package.variables());
             variables.push(("npm_lifecycle_event".into(), name.into()));
         }
-        trail.run(Step {
+        Step {
             file: package.file(),
             line: package.scripts().get(name).or(&package.manifest).line,
             folder: package.folder.clone(),
@@ -147,7 +156,7 @@ impl Launch {
             env_files: self.env_files.clone(),
             text,
             ..Step::default()
-        });
+        }
     }
 
     fn default_script(&self, trail: &Trail, package: &Package, name: &str) -> Option<&'static str> {

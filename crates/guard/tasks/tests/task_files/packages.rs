@@ -211,3 +211,34 @@ fn scripts_that_call_themselves_come_to_an_end() {
         "composer a => unread a\nnpm run a => unread a",
     );
 }
+
+#[test]
+fn wireit_runs_each_script_that_is_needed_once_and_then_the_command() {
+    let manifest = r#"{
+      "scripts": {"ship": "wireit", "all": "wireit", "lost": "wireit", "loop": "wireit", "lint": "eslint", "prelint": "a"},
+      "wireit": {
+        "ship": {"command": "push", "dependencies": ["build:js", {"script": "./ui:build"}, "lint"],
+                 "env": {"A": "1", "B": {"external": true, "default": "2"}, "C": {"external": true}}},
+        "build:js": {"command": "tsc", "dependencies": ["./ui:build"]},
+        "all": {"dependencies": ["lint", "./gone:build"]},
+        "loop": {"command": "once", "dependencies": ["loop"]},
+        "lint": null
+      }
+    }"#;
+    let other = r#"{"scripts": {"build": "../node_modules/.bin/wireit"}, "wireit": {"build": {"command": "vite"}}}"#;
+    let files = [("package.json", manifest), ("ui/package.json", other)];
+    check(
+        &files,
+        "npm run ship -- --force => vite; tsc; eslint; push --force
+        pnpm -C ui build => vite
+        yarn all => eslint; unread all
+        npm run loop => once
+        npm run lost => unread lost",
+    );
+    let steps = steps(&files, "npm run ship");
+    assert_eq!(steps[0].folder, FakeWorld::path("ui"));
+    assert_eq!(
+        (steps[3].line, ["A", "B", "C"].map(|name| variable(&steps[3], name))),
+        (4, [Some("1"), Some("2"), None])
+    );
+}
