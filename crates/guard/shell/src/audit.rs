@@ -1,5 +1,6 @@
 //! Checks that nothing but operators, keywords and comments lies between the words that were read.
 
+use crate::reader::Limits;
 use crate::{Dialect, ReadResult, Unreadable};
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -31,11 +32,11 @@ pub(crate) enum ClaimKind {
 }
 
 /// `claims` must be in the order of the text.
-pub(crate) fn check(text: &str, claims: &[Claim], dialect: Dialect) -> ReadResult<()> {
+pub(crate) fn check(text: &str, claims: &[Claim], limits: &Limits) -> ReadResult<()> {
     let mut awaited_bodies = VecDeque::new();
     let mut position = 0;
     for claim in claims {
-        let ends_in_comment = check_gap(text, position..claim.range.start, awaited_bodies.front().copied(), dialect)?;
+        let ends_in_comment = check_gap(text, position..claim.range.start, awaited_bodies.front().copied(), limits)?;
         if ends_in_comment && !claim.range.is_empty() {
             return Err(Unreadable::new("a comment in it was read as a command"));
         }
@@ -46,7 +47,7 @@ pub(crate) fn check(text: &str, claims: &[Claim], dialect: Dialect) -> ReadResul
         }
         position = claim.range.end;
     }
-    check_gap(text, position..text.len(), None, dialect).map(drop)
+    check_gap(text, position..text.len(), None, limits).map(drop)
 }
 
 fn misplaced() -> Unreadable {
@@ -54,8 +55,9 @@ fn misplaced() -> Unreadable {
 }
 
 /// Returns whether the gap ends inside a comment.
-fn check_gap(text: &str, gap: Range<usize>, awaited_body: Option<usize>, dialect: Dialect) -> ReadResult<bool> {
-    let is_keyword = |token| KEYWORDS.contains(&token) || (dialect == Dialect::Zsh && ZSH_KEYWORDS.contains(&token));
+fn check_gap(text: &str, gap: Range<usize>, awaited_body: Option<usize>, limits: &Limits) -> ReadResult<bool> {
+    let is_keyword =
+        |token| KEYWORDS.contains(&token) || (limits.dialect == Dialect::Zsh && ZSH_KEYWORDS.contains(&token));
     let mut rest = text.get(gap.clone()).ok_or_else(|| Unreadable::new("the parser read some of it twice"))?;
     while let Some(first) = rest.chars().next() {
         let position = gap.end - rest.len();
@@ -68,7 +70,7 @@ fn check_gap(text: &str, gap: Range<usize>, awaited_body: Option<usize>, dialect
                 None => return Ok(true),
             },
             '\\' if rest.starts_with("\\\n") && !joins_tokens(before, text.get(position + 2..)) => 2,
-            '(' if rest.starts_with("((") => return Err(Unreadable::not_arithmetic()),
+            '(' if rest.starts_with("((") && !limits.is_script => return Err(Unreadable::not_arithmetic()),
             ' ' | '\t' | '\n' | '{' | '}' | '!' | '-' | '0'..='9' => 1,
             _ if OPERATORS.contains(first) => 1,
             _ => {

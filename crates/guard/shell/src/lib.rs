@@ -12,6 +12,7 @@ mod globs;
 mod heredoc;
 mod parameter;
 mod reader;
+mod script;
 mod statements;
 mod substitution;
 mod tree;
@@ -19,17 +20,22 @@ mod words;
 mod zsh;
 
 pub use canonical::{Canonical, canonical};
+pub use script::read_script;
 pub use tree::*;
 
 use std::fmt;
 
 /// Why the text can't be trusted to mean what a tree would say.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Unreadable(String);
+pub struct Unreadable {
+    cause: String,
+    /// The line that the parser rejects, from 1. It is 0 for any other cause.
+    line: usize,
+}
 
 impl Unreadable {
     pub fn new(cause: impl Into<String>) -> Self {
-        Self(cause.into())
+        Self { cause: cause.into(), line: 0 }
     }
 
     /// Bash reads such text twice, and not the same way both times.
@@ -40,7 +46,7 @@ impl Unreadable {
 
 impl fmt::Display for Unreadable {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.0)
+        formatter.write_str(&self.cause)
     }
 }
 

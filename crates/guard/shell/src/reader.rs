@@ -15,11 +15,24 @@ const MOST_BYTES_PARSED: usize = 8 * LONGEST_TEXT;
 
 pub(crate) struct Limits {
     pub dialect: Dialect,
+    /// In a script, a command that can't be read is left out, where in a call it fails the whole.
+    pub is_script: bool,
+    pub has_left_out: Cell<bool>,
     depth: Cell<u8>,
     bytes_parsed: Cell<usize>,
 }
 
 impl Limits {
+    pub fn of(text: &str, dialect: Dialect, is_script: bool) -> ReadResult<Self> {
+        if text.len() > LONGEST_TEXT {
+            return Err(Unreadable::new("it is longer than 1 MiB"));
+        }
+        if text.contains('\0') {
+            return Err(Unreadable::new("it holds a NUL character"));
+        }
+        Ok(Self { dialect, is_script, has_left_out: Cell::new(false), depth: Cell::new(0), bytes_parsed: Cell::new(0) })
+    }
+
     pub fn nested<T>(&self, read: impl FnOnce() -> ReadResult<T>) -> ReadResult<T> {
         if self.depth.get() >= DEEPEST_NESTING {
             return Err(Unreadable::new(format!("it nests more than {DEEPEST_NESTING} levels deep")));
@@ -50,7 +63,12 @@ impl Limits {
             Dialect::Zsh => Parser::with_dialect(&zsh::for_parser(text), ShellDialect::Zsh).parse(),
         };
         let parsed = std::panic::catch_unwind(parse).map_err(|_| Unreadable::new("the shell parser failed on it"))?;
-        Ok(if parsed.is_ok() { Ok(parsed.file) } else { Err(Unreadable::new(parsed.strict_error().to_string())) })
+        if parsed.is_ok() {
+            return Ok(Ok(parsed.file));
+        }
+        let error = parsed.strict_error();
+        let shuck_parser::Error::Parse { line, .. } = error;
+        Ok(Err(Unreadable { cause: error.to_string(), line }))
     }
 }
 
@@ -69,13 +87,7 @@ fn has_endless_prefixes(text: &str) -> bool {
 }
 
 pub(crate) fn read_whole(text: &str, dialect: Dialect) -> ReadResult<(Node, Vec<Claim>)> {
-    if text.len() > LONGEST_TEXT {
-        return Err(Unreadable::new("it is longer than 1 MiB"));
-    }
-    if text.contains('\0') {
-        return Err(Unreadable::new("it holds a NUL character"));
-    }
-    let limits = Limits { dialect, depth: Cell::new(0), bytes_parsed: Cell::new(0) };
+    let limits = Limits::of(text, dialect, false)?;
     let file = limits.parse_script(text)?;
     Reader::read(text, 0, &file, &limits)
 }
@@ -94,7 +106,7 @@ impl<'a> Reader<'a> {
         let mut reader = Self { text, offset, limits, claims: Vec::new() };
         let tree = reader.sequence(&file.body)?;
         reader.claims.sort_by_key(|claim| (claim.range.start, claim.range.end));
-        audit::check(text, &reader.claims, limits.dialect)?;
+        audit::check(text, &reader.claims, limits)?;
         Ok((tree, reader.claims))
     }
 

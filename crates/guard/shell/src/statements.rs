@@ -3,7 +3,7 @@
 use crate::audit::ClaimKind;
 use crate::reader::{Reader, range_of};
 use crate::words::Quoting;
-use crate::{Arm, Link, Modifier, Node, Piece, ReadResult, Unreadable, Word};
+use crate::{Arm, Command, Link, Modifier, Node, Piece, ReadResult, Unreadable, Word};
 use shuck_ast as ast;
 use shuck_ast::{BinaryOp, CompoundCommand, Span, Stmt, StmtSeq, StmtTerminator};
 use std::ops::Range;
@@ -14,8 +14,27 @@ const MOST_ARMS: usize = 100;
 
 impl Reader<'_> {
     pub fn sequence(&mut self, sequence: &StmtSeq) -> ReadResult<Node> {
-        let nodes: Vec<Node> = sequence.stmts.iter().map(|each| self.statement(each)).collect::<ReadResult<_>>()?;
+        let nodes: Vec<Node> =
+            sequence.stmts.iter().map(|each| self.listed_statement(each)).collect::<ReadResult<_>>()?;
         Ok(<[Node; 1]>::try_from(nodes).map_or_else(Node::Sequence, |[only]| only))
+    }
+
+    fn listed_statement(&mut self, statement: &Stmt) -> ReadResult<Node> {
+        let earlier_claims = self.claims.len();
+        let node = self.statement(statement);
+        if node.is_ok() || !self.limits.is_script {
+            return node;
+        }
+        self.limits.has_left_out.set(true);
+        let range = range_of(statement.span);
+        self.claims.truncate(earlier_claims);
+        self.claim(range.clone(), ClaimKind::Verbatim);
+        let words = vec![Word(vec![Piece::Opaque(Word::default())])];
+        Ok(Node::Command(Command {
+            words,
+            span: self.offset + range.start..self.offset + range.end,
+            ..Command::default()
+        }))
     }
 
     pub fn statement(&mut self, statement: &Stmt) -> ReadResult<Node> {

@@ -35,7 +35,10 @@ impl Scanner<'_> {
     }
 
     /// Reads what follows an opening backtick.
-    pub fn read_backticks(&mut self) -> ReadResult<Node> {
+    pub fn read_backticks(&mut self, is_quoted: bool) -> ReadResult<Node> {
+        if self.limits.is_script {
+            return self.read_escaped_backticks(is_quoted);
+        }
         let length = self.rest.find('`').ok_or_else(|| unclosed("`"))?;
         let inner = self.split_off(length, "`");
         // These are removed once for each level of backticks and quotes around them.
@@ -45,6 +48,25 @@ impl Scanner<'_> {
         }
         let file = self.limits.parse_script(inner.rest)?;
         self.limits.nested(|| Ok(Reader::read(inner.rest, inner.offset(), &file, self.limits)?.0))
+    }
+
+    /// Old scripts are full of these. The offsets inside are off by the escapes, which matters little in a file.
+    fn read_escaped_backticks(&mut self, is_quoted: bool) -> ReadResult<Node> {
+        let (offset, mut text) = (self.offset(), String::new());
+        loop {
+            match self.take_character() {
+                "" => return Err(unclosed("`")),
+                "`" => break,
+                "\\" => {
+                    let escaped = self.take_character();
+                    let is_removed = matches!(escaped, "\\" | "$" | "`") || (is_quoted && escaped == "\"");
+                    text.extend([if is_removed { "" } else { "\\" }, escaped]);
+                }
+                other => text += other,
+            }
+        }
+        let file = self.limits.parse_script(&text)?;
+        self.limits.nested(|| Ok(Reader::read(&text, offset, &file, self.limits)?.0))
     }
 
     /// Takes `((…))` if it is arithmetic, which `((a); b)` is not.

@@ -99,7 +99,7 @@ impl<'a> Scanner<'a> {
             "\\" => self.read_escape(word, quoting),
             "$" if quoting == Quoting::Text => self.read_dollar_in_text(word)?,
             "$" => self.read_dollar(word, quoted)?,
-            "`" => word.0.push(Piece::Substitution { body: self.read_backticks()?, quoted }),
+            "`" => word.0.push(Piece::Substitution { body: self.read_backticks(quoted)?, quoted }),
             _ if quoted => word.push_quoted(text),
             "'" => word.push_quoted(self.take_single_quoted()?.rest),
             "\"" => self.read_double_quoted(word)?,

@@ -86,8 +86,8 @@ pub(crate) struct Parsed {
 impl Parsed {
     /// A shell runs a script's commands as it reads them, so those before a syntax error count.
     fn of(text: &str, dialect: Dialect) -> Option<Self> {
-        if let Ok(tree) = shell::read(text, dialect) {
-            return Some(Self { tree: Rc::new(tree), is_whole: true });
+        if let Ok((tree, is_whole)) = shell::read_script(text, dialect) {
+            return Some(Self { tree: Rc::new(tree), is_whole });
         }
         let (mut readable, mut tried) = (0, 0);
         for (end, _) in text.match_indices('\n') {
@@ -96,10 +96,10 @@ impl Parsed {
             if tried > MOST_BYTES_RETRIED {
                 break;
             }
-            if shell::read(command, dialect).is_ok() {
+            if shell::read_script(command, dialect).is_ok() {
                 readable = end + 1;
             }
         }
-        Some(Self { tree: Rc::new(shell::read(text.get(..readable)?, dialect).ok()?), is_whole: false })
+        Some(Self { tree: Rc::new(shell::read_script(text.get(..readable)?, dialect).ok()?.0), is_whole: false })
     }
 }
