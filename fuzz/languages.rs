@@ -5,10 +5,13 @@
 use model::fake::FakeWorld;
 use model::{Call, Intent, Verdict};
 
-const READERS: [(&str, &str); 7] = [
+const READERS: [(&str, &str); 10] = [
     ("x.sh", "bash x.sh ship --force"),
     ("x.py", "python3 x.py ship --force"),
     ("x.ts", "tsx x.ts ship --force"),
+    ("x.rb", "ruby x.rb ship --force"),
+    ("x.pl", "perl x.pl ship --force"),
+    ("x.php", "php x.php ship --force"),
     ("x.sql", "psql -f x.sql"),
     ("x.js", "mongosh shop x.js"),
     ("x.bat", "cmd /c x.bat ship"),

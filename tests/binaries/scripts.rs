@@ -24,6 +24,22 @@ fn the_agent_the_dialog_and_explain_all_show_the_chain() {
 }
 
 #[test]
+fn ruby_perl_php_and_wireit_are_read_from_their_files() {
+    let scratch = scratch();
+    let wireit = r#"{"scripts": {"ship": "wireit"}, "wireit": {"ship": {"command": "git push --force"}}}"#;
+    for (command, file, text) in [
+        ("bundle exec ruby x.rb go", "x.rb", "`git push --force` if ARGV[0] == 'go'"),
+        ("perl x.pl go", "x.pl", "system 'git', 'push', '--force' if shift eq 'go';"),
+        ("php x.php go", "x.php", "<?php if ($argv[1] == 'go') exec('git push --force');"),
+        (SHIP, "package.json", wireit),
+    ] {
+        scratch.write(file, text);
+        assert_contains(&scratch.bash(command).reason(), &[&format!("{command} → {file}:1: git push --force")]);
+    }
+    assert!(scratch.bash("ruby x.rb; perl x.pl stay; php x.php stay").is_silent());
+}
+
+#[test]
 fn a_grant_lapses_when_a_file_in_the_chain_changes() {
     let scratch = with_release_script();
     scratch.approve(SHIP);
@@ -94,6 +110,9 @@ fn a_long_script_is_read_and_one_that_is_no_text_or_too_large_passes() {
     scratch
         .shell(r"printf '\357\273\277#!/bin/sh\n# caf\351\ndropdb shop\n' > saved.sh; printf 'dropdb shop\0' > binary");
     assert_contains(&scratch.bash("./saved.sh").reason(), &["saved.sh:3: dropdb shop"]);
+
+    scratch.write("old.sh", "here=`dirname \\`pwd\\``\nfind . -exec ls -- \\{} \\;\ndropdb shop\n");
+    assert_contains(&scratch.bash("sh old.sh").reason(), &["old.sh:3: dropdb shop"]);
 
     scratch.write("huge.sh", &"true\n".repeat(500_000));
     scratch.shell("mkfifo pipe.sh");

@@ -13,6 +13,9 @@ use model::{Category, Entry, Writing};
 use std::rc::Rc;
 
 const PYTHON: &str = "python python2* python3* pypy*";
+const RUBY: &str = "ruby ruby2* ruby3* jruby";
+const PERL: &str = "perl perl5*";
+const PHP: &str = "php php7* php8*";
 const NODE: &str = "node nodejs tsx ts-node ts-node-esm vite-node esno zx";
 const NODE_VALUES: &str = "-e -r -C -P -O --eval --require --import --loader --experimental-loader --env-file \
     --env-file-if-exists --run --conditions --tsconfig --project --compiler-options";
@@ -58,8 +61,9 @@ pub(super) const FAMILY: Family = Family {
                 }
             })
         },
-        interpreter("ruby perl", "-e -E -I -r -M? -m? -i? -F?", one_liner),
-        interpreter("php", "-r -d -c", |run| judge_code(run, run.value("-r").map(str::to_owned))),
+        Tool { folder: flags("-C"), ..interpreter(RUBY, "-e -E -I -r -C -W? -i? -F?", ruby_or_perl) },
+        interpreter(PERL, "-e -E -I -M? -m? -i? -F?", ruby_or_perl),
+        interpreter(PHP, "-r -d -c -S -t", php),
         interpreter("fish lua Rscript", "-c -e", |run| judge_code(run, run.value("-c -e").map(str::to_owned))),
     ],
     reported: &[],
@@ -102,7 +106,36 @@ fn deno_file(run: &mut Run) {
     }
 }
 
-fn one_liner(run: &mut Run) {
+fn php(run: &mut Run) {
+    // A server's files wait for a request, and the other flags only look at the file.
+    if run.has("-S -l -s -w --syntax-check") {
+        run.category = Category::Unknown;
+        run.walker.leave_unread();
+    } else {
+        judge_code(run, run.value("-r").map(str::to_owned));
+    }
+}
+
+/// `rails runner`, which takes a file or code.
+pub(super) fn run_in_rails(run: &mut Run) {
+    let Some(code) = run.operand(1).map(str::to_owned) else { return };
+    let environment: Vec<Value> = run.values("-e --environment").into_iter().map(Value::derived).collect();
+    run.scope.note_wrapper(&environment);
+    if !code.ends_with(".rb") && run.entry(&code) != Entry::File {
+        run_inline(run, &code, run.words_from(2));
+    } else if let Some(source) = script_files::open(run, &code) {
+        run_file(run, &["ruby".into()], &source, run.words_from(1));
+    }
+}
+
+fn ruby_or_perl(run: &mut Run) {
+    if run.has("-c") {
+        run.category = Category::Unknown;
+        return;
+    }
+    if run.has("-S") && listed(RUBY, run.program) {
+        return run.hand_over(run.words_from(0));
+    }
     let code = run.has("-e -E").then(|| run.values("-e -E").join("\n"));
     let files = run.operands().split_off(usize::from(code.is_none() && run.operand(0).is_some()));
     if run.has("-i") {
@@ -157,6 +190,9 @@ fn language_of(program: &str) -> Language {
     match program {
         _ if listed(PYTHON, program) || program == "uv" => Language::Python,
         _ if listed(NODE, program) || listed("bun deno", program) => Language::JavaScript,
+        _ if listed(RUBY, program) || program == "rails" => Language::Ruby,
+        _ if listed(PERL, program) => Language::Perl,
+        _ if listed(PHP, program) => Language::Php,
         _ => Language::Other,
     }
 }

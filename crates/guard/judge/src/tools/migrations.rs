@@ -162,6 +162,11 @@ pub(super) const FAMILY: Family = Family {
                 },
             ],
             is_local: Some(is_rails_test),
+            effects: Some(|run| {
+                if run.program == "rails" && run.is("runner|r") && !deletes_by_code(run, "runner|r") {
+                    super::interpreters::run_in_rails(run);
+                }
+            }),
             ..MIGRATOR
         },
         Tool {

@@ -11,6 +11,14 @@ fn python_and_javascript_are_judged_by_the_calls_that_are_reached() {
 }
 
 #[test]
+fn ruby_perl_and_php_are_judged_by_the_calls_that_are_reached() {
+    check_scenes(
+        &[include_str!("../cases/ruby.txt"), include_str!("../cases/perl.txt"), include_str!("../cases/php.txt")]
+            .join("\n"),
+    );
+}
+
+#[test]
 fn sql_is_judged_in_a_driver_and_in_a_file() {
     check_scenes(include_str!("../cases/sql.txt"));
 }
@@ -28,6 +36,9 @@ fn the_chain_names_the_line_and_the_call_however_the_file_was_saved() {
         ("python3 x.py", "x.py", wrapper, "x.py:5: git push --force"),
         ("node x.js", "x.js", "// a\ndb\n  .query(`DELETE\n FROM t`)\n", "x.js:3: DELETE FROM t"),
         ("node x.js", "x.js", "\nrequire('./lib').wipe()\n", "x.js:2 → lib.js:2: fs.rmSync .env"),
+        ("ruby x.rb", "x.rb", "puts <<A\nb\nA\nFileUtils.rm_rf '/srv/a'\n", "x.rb:4: FileUtils.rm_rf /srv/a"),
+        ("perl x.pl", "x.pl", "\n=pod\n\n=cut\n`git push --force`;\n", "x.pl:5: git push --force"),
+        ("php x.php", "x.php", "<?php\n$db->exec('DELETE FROM t');\n", "x.php:2: DELETE FROM t"),
         ("psql -f x.sql", "x.sql", "-- b\rDROP TABLE t;\r", "x.sql:1: DROP TABLE t"),
         ("psql -f x.sql", "x.sql", "SELECT 1;\n-- b\nDROP TABLE t;\n", "x.sql:3: DROP TABLE t"),
         ("cmd /c x.bat", "x.bat", "@echo off\nrd /s /q D:\\a\n", "x.bat:2: rd /mnt/d/a"),

@@ -1,7 +1,7 @@
 //! Calls: of the script's own functions, and of those that it hands to others.
 
 use super::objects::{Closure, Object, RecordId};
-use super::{Frame, Jump, Reader};
+use super::{Frame, Jump, Language, Reader};
 use crate::languages::syntax::tree::{Call, Expression, Item, Takes};
 use crate::pattern::listed;
 
@@ -46,6 +46,11 @@ impl<'a> Reader<'a, '_, '_> {
         for item in items {
             match (&item.key, self.evaluate(&item.value)) {
                 (Some(key), object) => arguments.keywords.push((key, object)),
+                // Perl spreads whatever is a list, and leaves the rest.
+                (None, object) if self.language == Language::Perl && !matches!(object, Object::List(_)) => {
+                    arguments.is_open |= item.is_spread && matches!(object, Object::Unknown);
+                    arguments.positional.push(object);
+                }
                 (None, Object::Record(id)) if item.is_spread => {
                     arguments.is_open |= self.heap.is_open(id);
                     for (name, object) in self.fields_of(id) {
@@ -79,6 +84,10 @@ impl<'a> Reader<'a, '_, '_> {
 
     pub(super) fn evaluate_call(&mut self, call: &'a Call<'a>) -> Object<'a> {
         let (owner, method) = match &call.callee {
+            Expression::Name("GetOptions") | Expression::Member(_, "GetOptions") if self.language == Language::Perl => {
+                return self.get_options(&call.arguments);
+            }
+            Expression::Name(name) => (self.variable(name), None),
             Expression::Member(owner, method) => (self.evaluate(owner), Some(*method)),
             callee => (self.evaluate(callee), None),
         };
@@ -125,6 +134,8 @@ impl<'a> Reader<'a, '_, '_> {
             Object::Named(name) => self.call_library(name, arguments),
             Object::Parser(_) => Some(self.parse_command_line()),
             Object::Database(_) => Some(callee.clone()),
+            // Perl's constants are functions.
+            Object::Text(_) if self.language == Language::Perl => Some(callee.clone()),
             _ => {
                 self.lose_sight();
                 None
@@ -134,7 +145,12 @@ impl<'a> Reader<'a, '_, '_> {
 
     fn construct(&mut self, class: RecordId, arguments: &Arguments<'a>) -> Object<'a> {
         let instance = self.heap.child_of(Some(class));
-        let name = if self.is_python() { "__init__" } else { "constructor" };
+        let name = match self.language {
+            Language::Python => "__init__",
+            Language::Ruby => "initialize",
+            Language::Php => "__construct",
+            _ => "constructor",
+        };
         match self.member(&Object::Class(class), name) {
             Object::Function(closure) => {
                 _ = self.call_function(Closure { receiver: Some(instance), ..closure }, arguments)
@@ -202,7 +218,9 @@ impl<'a> Reader<'a, '_, '_> {
                 Takes::One => match (named.or_else(|| positional.next()), &parameter.default) {
                     (None, _) if arguments.is_open => Object::Unknown,
                     (None, Some(default)) => self.evaluate(default),
-                    (Some(Object::Nothing), Some(default)) if !self.is_python() => self.evaluate(default),
+                    (Some(Object::Nothing), Some(default)) if self.language == Language::JavaScript => {
+                        self.evaluate(default)
+                    }
                     (given, _) => given.unwrap_or(Object::Nothing),
                 },
             };

@@ -1,10 +1,12 @@
 //! The values that a call gives to the options which a script has declared.
 
-use super::Reader;
 use super::objects::{Closure, Object};
+use super::{Language, Reader};
 use crate::pattern::name_words;
 use crate::value::{self, Value};
 use std::collections::BTreeMap;
+
+pub(super) const MOST_DECLARED: usize = 200;
 
 #[derive(Default)]
 pub(super) struct CommandLine<'a> {
@@ -55,6 +57,44 @@ impl<'a> Reader<'a, '_, '_> {
         Some(pairs.map(|(_, word)| word.as_str()).collect())
     }
 
+    /// Declares one option by its flags, and returns the value that the call gives it.
+    pub(super) fn declare_flags(&mut self, flags: Vec<String>, takes_value: bool) -> Object<'a> {
+        let Some(name) = main_flag(&flags) else { return Object::Nothing };
+        let (key, constant) = (key_of(name), (!takes_value).then_some(Object::Flag(true)));
+        let value = self.words_given().map(|words| flag_value(words, &flags, constant.as_ref()));
+        if self.command_line.declared.len() < MOST_DECLARED {
+            self.command_line.declared.push(Declared {
+                key,
+                flags,
+                constant,
+                default: Object::Nothing,
+                is_list: false,
+            });
+        }
+        value.map_or(Object::Unknown, |value| value.unwrap_or(Object::Nothing))
+    }
+
+    /// Leaves only the operands in `ARGV`, and puts the options that were given into `store` if that is a record.
+    pub(super) fn parse_into(&mut self, store: Option<Object<'a>>) -> Object<'a> {
+        if let Some(store @ Object::Record(_)) = store {
+            let declared = self.command_line.declared.iter().filter_map(|it| main_flag(&it.flags));
+            for name in declared.map(|flag| flag.trim_start_matches('-').to_owned()).collect::<Vec<_>>() {
+                match self.option(&name) {
+                    Object::Nothing => {}
+                    value => self.set_member(&store, Some(&name), value),
+                }
+            }
+        }
+        let operands = self.operands().map(|operands| operands.into_iter().map(Object::text).collect());
+        let words = self.variable("ARGV");
+        if let Object::List(id) = words
+            && let Some(items) = self.heap.lists.get_mut(id)
+        {
+            *items = operands.unwrap_or(vec![Object::Unknown]);
+        }
+        if self.language == Language::Perl { Object::Flag(true) } else { words }
+    }
+
     fn words_given(&mut self) -> Option<&'a [Value]> {
         let words = self.script.arguments;
         let is_affordable = self.spend(words.len() * (1 + self.command_line.declared.len() / 8));
@@ -94,6 +134,11 @@ impl<'a> Reader<'a, '_, '_> {
             _ => self.heap.list(rest),
         }
     }
+}
+
+/// The one after which an option is named.
+fn main_flag(flags: &[String]) -> Option<&String> {
+    flags.iter().find(|flag| flag.starts_with("--")).or(flags.first())
 }
 
 /// None if the call doesn't give the flag. With no `constant`, the next word is its value, if there is one.

@@ -8,12 +8,12 @@ use crate::value::{self, Value};
 use crate::walk::Scope;
 
 /// These names tell what they do, whatever they are called on.
-const RUNS: &str = "Popen execSync execFileSync spawnSync check_call check_output getoutput getstatusoutput shell_exec";
+const RUNS: &str = "Popen execSync execFileSync spawnSync check_call check_output getoutput getstatusoutput";
 /// Given one string, these take it for the name of a program, unless they are told to use a shell.
 const NEEDS_NO_SHELL: &str =
     "run call check_call check_output Popen spawn spawnSync execFile execFileSync execa execaSync";
 /// Their program prints where the script does, unless that is captured.
-const SHOWS_OUTPUT: &str = "system run call check_call passthru";
+const SHOWS_OUTPUT: &str = "system run call check_call";
 /// Their arguments are the words of the command.
 const TAKES_WORDS: &str = "create_subprocess_exec system";
 
@@ -30,7 +30,7 @@ fn runs_command(module: &str, name: &str, language: Language) -> bool {
         "execa" => "execa execaSync sync execaCommand execaCommandSync command commandSync",
         "shelljs" => "exec",
         "Bun" | "bun" | "cross-spawn" => "spawn sync",
-        "" if language == Language::Other => "system exec popen passthru",
+        "" if language == Language::Other => "system exec popen",
         "" => "execa cross-spawn",
         _ => "",
     };
@@ -80,7 +80,7 @@ impl<'a> Reader<'a, '_, '_> {
     }
 
     /// With the lists among them spread out.
-    fn words(&mut self, objects: &[Object<'a>]) -> Vec<Value> {
+    pub(super) fn words(&mut self, objects: &[Object<'a>]) -> Vec<Value> {
         let mut words = Vec::new();
         for object in objects {
             let items = if let Object::List(_) = object { self.items_of(object) } else { vec![object.clone()] };

@@ -23,8 +23,14 @@ const ADDRESS_KEYS: &str = "connectionString connection url uri dsn conninfo dat
 
 /// With a statement for an argument, these run it whatever they are called on.
 const EXECUTES: &str = "query execute executescript executemany execute_batch exec_driver_sql raw unsafe $executeRawUnsafe \
-    $queryRawUnsafe executeSql executeMultiple";
-const EXECUTES_ON_DRIVER: &str = "exec run all get sql none any many one result fetch fetchrow fetchval batch";
+    $queryRawUnsafe executeSql executeMultiple exec_query exec_params statement unprepared";
+const EXECUTES_ON_DRIVER: &str =
+    "exec run all get sql none any many one result fetch fetchrow fetchval batch do multi_query";
+
+/// The calls with which Ruby, Perl and PHP open a database that is a file, and any other.
+const OPENS_FILE: &str = "SQLite3 SQLite3.Database.new SQLite3.Database.open Sequel.sqlite";
+const CONNECTS: &str = "DBI.connect PDO mysqli mysqli_connect pg_connect PG.connect PG.Connection.new Mysql2.Client.new \
+    Sequel.connect ActiveRecord.Base.establish_connection";
 
 impl<'a> Reader<'a, '_, '_> {
     /// For the statements on a connection that can't be traced, the drivers that the script imports are all we know.
@@ -63,6 +69,33 @@ impl<'a> Reader<'a, '_, '_> {
         Some(database)
     }
 
+    pub(super) fn open_connection(&mut self, name: &str, given: &Arguments<'a>) -> Option<Object<'a>> {
+        if !listed(OPENS_FILE, name) && !listed(CONNECTS, name) {
+            return None;
+        }
+        let mut address = Vec::new();
+        // mysqli takes the database's name after the login.
+        let places = [0].into_iter().chain(name.starts_with("mysqli").then_some(3));
+        places.for_each(|position| self.collect_address(&given.get(position), &mut address, 1));
+        for (_, object) in given.keywords.iter().filter(|(name, _)| listed(ADDRESS_KEYS, name)) {
+            self.collect_address(object, &mut address, 0);
+        }
+        let file = address.first().and_then(|source| source.strip_prefix("dbi:SQLite:"));
+        let file = file.map(|file| Value::derived(file.rsplit('=').next().unwrap_or(file)));
+        let has_adapter = given.keyword("adapter").is_some_and(|adapter| adapter.exact() == Some("sqlite3"));
+        let is_embedded = file.is_some() || has_adapter || listed(OPENS_FILE, name);
+        let database = Rc::new(Database { is_embedded, address: file.map_or(address, |file| vec![file]) });
+        self.database = Some(Rc::clone(&database));
+        Some(Object::Database(database))
+    }
+
+    /// Active Record's `delete_all` and `destroy_all`.
+    pub(super) fn delete_records(&mut self, owner: &Object<'a>, name: &str) {
+        let model = if let Object::Named(call) = owner { call.split('.').next().unwrap_or(call) } else { UNKNOWN };
+        let text = Value::derived(format!("DELETE FROM {model}"));
+        self.record(name, Effect::Sql { text, database: self.database_of(owner) });
+    }
+
     fn collect_address(&mut self, object: &Object<'a>, address: &mut Vec<Value>, levels: u8) {
         match object {
             Object::Nothing => {}
@@ -81,15 +114,16 @@ impl<'a> Reader<'a, '_, '_> {
         name: &str,
         given: &Arguments<'a>,
     ) -> Option<Object<'a>> {
-        let has_driver = self.database.is_some();
+        // Ruby, Perl and PHP name no driver in an import, and often get their connection from a framework.
+        let may_be_driver = self.database.is_some() || (self.language.has_sigils() && listed("prepare exec do", name));
         match owner {
             Object::Prepared(database, text) if listed("run all get execute exec", name) => {
                 self.send_sql(&Object::Database(Rc::clone(database)), name, &Object::Text(Rc::clone(text)));
             }
-            _ if name == "prepare" && has_driver => {
+            _ if name == "prepare" && may_be_driver => {
                 return Some(Object::Prepared(self.database_of(owner), self.text_of(&given.get(0))));
             }
-            _ if listed(EXECUTES, name) || (has_driver && listed(EXECUTES_ON_DRIVER, name)) => {
+            _ if listed(EXECUTES, name) || (may_be_driver && listed(EXECUTES_ON_DRIVER, name)) => {
                 let named = ["sql", "text", "query"].into_iter().find_map(|key| self.setting(given, key));
                 let statement =
                     Some(given.get(0)).filter(|first| matches!(first, Object::Text(_) | Object::Contents(_)));

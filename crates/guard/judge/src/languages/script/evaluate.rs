@@ -1,7 +1,8 @@
 //! The values of expressions, and the names that hold them.
 
-use super::Reader;
+use super::calls::Arguments;
 use super::objects::{Closure, Object, Record, RecordId};
+use super::{Language, Reader};
 use crate::languages::syntax::tree::{Block, Expression, Function, Item};
 use crate::value;
 
@@ -18,7 +19,14 @@ impl<'a> Reader<'a, '_, '_> {
     fn value_of(&mut self, expression: &'a Expression<'a>) -> Object<'a> {
         match expression {
             Expression::Unknown => Object::Unknown,
-            Expression::Name(name) => self.variable(name),
+            Expression::Name(name) => match self.variable(name) {
+                // In Ruby a method's name alone calls it.
+                Object::Function(method) if self.language == Language::Ruby && !method.code.name.is_empty() => {
+                    self.call_function(method, &Arguments::default())
+                }
+                object => object,
+            },
+            Expression::Scalar(name) => self.variable(&format!("${name}")),
             Expression::Text(text) => {
                 self.spend(text.len() / 64);
                 Object::text(text)
@@ -60,7 +68,7 @@ impl<'a> Reader<'a, '_, '_> {
         }
     }
 
-    fn variable(&mut self, name: &str) -> Object<'a> {
+    pub(super) fn variable(&mut self, name: &str) -> Object<'a> {
         let variables = self.variables();
         match name {
             "True" | "true" => Object::Flag(true),
@@ -70,6 +78,7 @@ impl<'a> Reader<'a, '_, '_> {
             _ if name.starts_with(|it: char| it.is_ascii_digit()) => {
                 name.parse().map_or(Object::Unknown, Object::Number)
             }
+            _ if self.language == Language::Ruby => self.ruby_name(name).unwrap_or_else(|| self.named(name)),
             _ => self.heap.find(variables, name).map(|(_, object)| object.clone()).unwrap_or_else(|| self.named(name)),
         }
     }
@@ -162,6 +171,7 @@ impl<'a> Reader<'a, '_, '_> {
                 let element = self.items_of(owner).into_iter().nth(usize::try_from(*position).unwrap_or(usize::MAX));
                 element.unwrap_or_else(|| self.length_of(owner).map_or(Object::Unknown, |_| Object::Nothing))
             }
+            (Object::Named(name), _) if &**name == "Dir" => self.heap.list(vec![index.clone()]),
             (Object::Named(name), Object::Number(levels)) => super::paths::ancestor(name, *levels),
             _ => index.exact().map_or(Object::Unknown, |name| self.member(owner, name)),
         }
@@ -178,20 +188,33 @@ impl<'a> Reader<'a, '_, '_> {
 
     fn evaluate_assignment(&mut self, operator: &str, [target, value]: &'a [Expression<'a>; 2]) -> Object<'a> {
         let mut object = self.evaluate(value);
+        if operator == "my" {
+            self.bind(target, object.clone());
+            return object;
+        }
         if !matches!(operator, "=" | ":=") {
             let old = self.evaluate(target);
+            if let (Object::List(_), "<<") = (&old, operator) {
+                self.call_method(&old, "push", &Arguments::of(vec![object]));
+                return old;
+            }
             object = self.combine(operator.trim_end_matches('='), old, object);
         }
         self.assign(target, object.clone());
         object
     }
 
-    fn assign(&mut self, target: &'a Expression<'a>, object: Object<'a>) {
+    pub(super) fn assign(&mut self, target: &'a Expression<'a>, object: Object<'a>) {
         match target {
             Expression::Name(name) => {
                 let own = self.variables();
                 let is_outer = |record: &Record| matches!(record.fields.get(*name), Some(Object::Outer));
-                let looks_outward = !self.is_python() || self.heap.record(own).is_some_and(is_outer);
+                let is_in_block = || self.frames.last().and_then(|it| it.function).is_some_and(|it| it.name.is_empty());
+                let looks_outward = match self.language {
+                    Language::Python | Language::Php => self.heap.record(own).is_some_and(is_outer),
+                    Language::Ruby => name.starts_with('$') || is_in_block(),
+                    _ => true,
+                };
                 let holder = self.heap.find(own, name).filter(|_| looks_outward).map_or(own, |(holder, _)| holder);
                 self.set_field(holder, (*name).into(), object);
             }

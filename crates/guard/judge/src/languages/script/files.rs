@@ -29,6 +29,10 @@ impl<'a> Reader<'a, '_, '_> {
         }
     }
 
+    pub(super) fn delete(&mut self, name: &str, is_recursive: bool, paths: &Object<'a>) {
+        self.change(name, Change::new(Action::Delete, is_recursive), paths);
+    }
+
     fn write(&mut self, name: &str, writing: Writing, path: &Object<'a>) {
         self.change(name, Change::write(writing, false), path);
     }
@@ -40,7 +44,7 @@ impl<'a> Reader<'a, '_, '_> {
 
     pub(super) fn file_call(&mut self, module: &str, name: &str, given: &Arguments<'a>) -> Option<Object<'a>> {
         let is = |names: &str| listed(names, name) && listed(MODULES, module);
-        // Perl and PHP have these as plain functions.
+        // R has these as plain functions.
         let is_builtin = module.is_empty() && self.language == super::Language::Other;
         let shown = if module.is_empty() { name.to_owned() } else { format!("{module}.{name}") };
         let (path, second) = (given.at_or_named(0, "path file src"), given.at_or_named(1, "dst"));

@@ -42,6 +42,10 @@ impl<'a> Reader<'a, '_, '_> {
     /// The value of a dotted name that the script doesn't define.
     pub(super) fn named(&mut self, name: &str) -> Object<'a> {
         let is_main = self.frames.last().is_none_or(|frame| frame.file.is_none());
+        if self.language.has_sigils() {
+            let is_short = name.len() <= LONGEST_NAME;
+            return self.built_in_value(name).or(is_short.then(|| Object::Named(name.into()))).unwrap_or_default();
+        }
         match name {
             "sys.argv" | "process.argv" | "Bun.argv" | "Deno.args" => self.argv(name),
             "__name__" => Object::text(if is_main { "__main__" } else { "module" }),
@@ -65,11 +69,11 @@ impl<'a> Reader<'a, '_, '_> {
         }
     }
 
-    fn argv(&mut self, name: &str) -> Object<'a> {
+    pub(super) fn argv(&mut self, name: &str) -> Object<'a> {
         let script = self.script.source.map(|source| Object::text(source.file.to_string_lossy()));
         let mut words = match name {
-            "sys.argv" => vec![script.unwrap_or(Object::text("-c"))],
-            "Deno.args" => Vec::new(),
+            "sys.argv" | "$argv" => vec![script.unwrap_or(Object::text("-c"))],
+            "Deno.args" | "ARGV" => Vec::new(),
             _ => [Object::text("node")].into_iter().chain(script).collect(),
         };
         let word = |word: &Value| if value::is_opaque(word) { Object::Unknown } else { Object::text(word.as_str()) };
@@ -81,6 +85,8 @@ impl<'a> Reader<'a, '_, '_> {
 
     pub(super) fn member_of_library(&mut self, owner: &str, name: &str) -> Object<'a> {
         match name {
+            // Of PHP's `$_SERVER`.
+            "argv" | "argc" if owner == "ENV" => self.variable(&format!("${name}")),
             _ if is_environment(owner) && !listed("get copy setdefault", name) => self.environment_variable(name),
             _ if is_environment(owner) => Object::Unknown,
             _ if listed(SAME_MODULE, name) => self.named(owner),
@@ -109,13 +115,19 @@ impl<'a> Reader<'a, '_, '_> {
         }
     }
 
-    fn getenv(&mut self, given: &Arguments<'a>) -> Object<'a> {
+    pub(super) fn getenv(&mut self, given: &Arguments<'a>) -> Object<'a> {
         let variable = given.get(0).exact().map_or(Object::Unknown, |name| self.environment_variable(name));
         or_default(variable, given.at_or_named(1, "default"))
     }
 
     /// None for a call that nothing here knows.
     pub(super) fn call_library(&mut self, name: &str, given: &Arguments<'a>) -> Option<Object<'a>> {
+        let built_in = self.language.has_sigils().then(|| self.built_in_call(name, given)).flatten();
+        built_in.or_else(|| self.call_common(name, given))
+    }
+
+    /// A function that isn't Ruby's, Perl's or PHP's alone.
+    pub(super) fn call_common(&mut self, name: &str, given: &Arguments<'a>) -> Option<Object<'a>> {
         let (module, function) = name.rsplit_once('.').unwrap_or(("", name));
         let known = self
             .helper(name, given)
@@ -181,6 +193,7 @@ impl<'a> Reader<'a, '_, '_> {
                 _ => {}
             }
         }
-        Object::Nothing
+        // Perl's and PHP's `print` say whether they succeeded.
+        if self.language.has_sigils() { Object::Unknown } else { Object::Nothing }
     }
 }

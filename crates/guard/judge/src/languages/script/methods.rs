@@ -2,7 +2,7 @@
 
 use super::calls::Arguments;
 use super::objects::{Closure, Object, RecordId};
-use super::{Reader, library, paths};
+use super::{Language, Reader, library, paths};
 use crate::pattern::listed;
 
 const CHANGES_LIST: &str = "pop remove insert splice unshift clear reverse";
@@ -10,6 +10,11 @@ const CHANGES_LIST: &str = "pop remove insert splice unshift clear reverse";
 impl<'a> Reader<'a, '_, '_> {
     /// None for a call that nothing here knows.
     pub(super) fn call_method(&mut self, owner: &Object<'a>, name: &str, given: &Arguments<'a>) -> Option<Object<'a>> {
+        if self.language == Language::Ruby
+            && let Some(result) = self.ruby_method(owner, name, given)
+        {
+            return Some(result);
+        }
         match owner {
             Object::Record(id) | Object::Class(id) => match self.member(owner, name) {
                 Object::Function(closure) => {

@@ -1,8 +1,9 @@
-//! Follows a Python or JavaScript program without running it, and lists the obvious things that it does.
+//! Follows a program in a scripting language without running it, and lists the obvious things that it does.
 //!
 //! Values are worked out as far as literals, arguments and the usual helpers go. A function counts once something calls
-//! it, and a branch unless its condition is known to fail. Ruby, Perl and PHP get only their plain calls read.
+//! it, and a branch unless its condition is known to fail. Lua and R get only their plain calls read.
 
+mod builtins;
 mod calls;
 mod command_line;
 mod commands;
@@ -16,6 +17,9 @@ mod objects;
 mod operators;
 mod options;
 mod paths;
+mod perl;
+mod php;
+mod ruby;
 mod statements;
 
 use super::outline::{Database, Effect, MOST_STEPS, Outline, Script, Step};
@@ -49,7 +53,7 @@ pub(crate) fn outline(run: &Run, script: &Script, language: Language) -> Outline
         doubts: 0,
         depth: 0,
         fuel: FUEL,
-        outline: Outline { steps: Vec::new(), is_whole: language != Language::Other },
+        outline: Outline { steps: Vec::new(), is_whole: matches!(language, Language::Python | Language::JavaScript) },
     };
     reader.run_main();
     reader.outline.is_whole &= reader.fuel > 0;

@@ -46,7 +46,12 @@ impl<'a> Reader<'a, '_, '_> {
         let (tree, is_whole) = syntax::parse(code, self.language);
         self.outline.is_whole &= is_whole;
         let Some(cell) = self.shelf.trees.get(file.unwrap_or(MOST_IMPORTS)) else { return Object::Unknown };
-        let (variables, module) = (self.heap.child_of(None), self.heap.child_of(None));
+        // In Ruby, Perl and PHP, all files share their names.
+        let shared = self.frames.first().filter(|_| self.language.has_sigils()).map(|frame| frame.variables);
+        let (variables, module) = (shared.unwrap_or_else(|| self.heap.child_of(None)), self.heap.child_of(None));
+        if self.language.has_sigils() && shared.is_none() {
+            self.define_globals(variables);
+        }
         self.heap.open(variables);
         if self.language == Language::JavaScript {
             // One record serves for `exports` and for what `export` declares.
@@ -59,6 +64,29 @@ impl<'a> Reader<'a, '_, '_> {
         self.frames.pop();
         self.jump.take_if(|jump| *jump != Jump::Exit);
         self.heap.find(module, "exports").map_or(Object::Record(variables), |(_, exports)| exports.clone())
+    }
+
+    fn define_globals(&mut self, variables: RecordId) {
+        let words = self.argv(if self.language == Language::Php { "$argv" } else { "ARGV" });
+        let (count, main) = (self.count(&words), self.heap.child_of(None));
+        self.heap.open(main);
+        let globals = match self.language {
+            Language::Php => [("$argv", words), ("$argc", count)],
+            // Outside a function, `shift` takes from `@ARGV`.
+            Language::Perl => [("ARGV", words.clone()), ("_", words)],
+            _ => [("ARGV", words), ("this", Object::Record(main))],
+        };
+        for (name, object) in globals {
+            self.heap.set(variables, name.into(), object);
+        }
+    }
+
+    /// Ruby's, Perl's and PHP's `require` of one of the script's own files.
+    pub(super) fn include(&mut self, file: &Object<'a>, is_relative: bool) {
+        let is_own = |file: &&str| (is_relative || file.contains('.')) && !file.contains("vendor/");
+        if let Some(file) = file.exact().filter(is_own) {
+            self.import_own(file);
+        }
     }
 
     /// What `require.main` is.
@@ -122,6 +150,9 @@ impl<'a> Reader<'a, '_, '_> {
     fn candidates(&self, module: &str) -> Vec<PathBuf> {
         let current = PathBuf::from(self.scope.folder());
         let own = self.own_path().and_then(Path::parent).map_or(current.clone(), Path::to_owned);
+        if self.language.has_sigils() {
+            return vec![own.join(format!("{module}.rb")), own.join(module), current.join(module)];
+        }
         if !self.is_python() {
             // TypeScript imports `x.ts` as `x.js`.
             let stem = module.strip_suffix(".js").unwrap_or(module);

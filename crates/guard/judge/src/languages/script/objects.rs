@@ -1,6 +1,6 @@
 //! What a script's expressions come to. Lists and records live on a heap, since scripts share and change them.
 
-use super::{Database, Reader};
+use super::{Database, Language, Reader};
 use crate::languages::syntax::tree::Function;
 use crate::value::{self, UNKNOWN};
 use std::borrow::Cow;
@@ -33,6 +33,8 @@ pub(super) enum Object<'a> {
     Function(Closure<'a>),
     /// Something of a library's, by its dotted name.
     Named(Rc<str>),
+    /// A regular expression.
+    Pattern(Rc<str>),
     /// A file that is open for reading, and all that it holds, by its path.
     OpenFile(Rc<str>),
     Contents(Rc<str>),
@@ -218,11 +220,23 @@ impl<'a> Reader<'a, '_, '_> {
         match object {
             Object::Nothing => Some(false),
             Object::Flag(flag) => Some(*flag),
+            Object::Number(_) | Object::List(_) if self.language == Language::Ruby => Some(true),
+            Object::Text(text) if self.language == Language::Ruby && text.is_empty() => Some(true),
+            Object::Text(text) if &**text == "0" && matches!(self.language, Language::Perl | Language::Php) => {
+                Some(false)
+            }
             Object::Number(number) => Some(*number != 0),
             Object::Text(text) if text.is_empty() => Some(false),
             Object::Text(text) => (!value::starts_unknown(text)).then_some(true),
-            Object::List(_) if self.is_python() => self.length_of(object).map(|length| length > 0),
-            Object::Record(_) if self.is_python() => None,
+            Object::List(_) if self.is_python() || self.language.has_sigils() => {
+                self.length_of(object).map(|length| length > 0)
+            }
+            Object::Record(_) if self.is_python() || self.language.has_sigils() => None,
+            // Alone, it is matched against Perl's `$_`.
+            Object::Pattern(_) => {
+                let subject = self.variable("$_");
+                self.matches(&subject, object)
+            }
             Object::Unknown | Object::Setting(_) | Object::Named(_) | Object::Contents(_) => None,
             _ => Some(true),
         }

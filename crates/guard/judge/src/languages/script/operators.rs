@@ -1,7 +1,7 @@
 //! Operators, as far as they build paths and commands or decide a branch.
 
 use super::objects::Object;
-use super::{Reader, library, paths};
+use super::{Language, Reader, library, paths};
 use crate::languages::syntax::tree::Expression;
 
 impl<'a> Reader<'a, '_, '_> {
@@ -46,6 +46,14 @@ impl<'a> Reader<'a, '_, '_> {
     pub(super) fn combine(&mut self, operator: &str, left: Object<'a>, right: Object<'a>) -> Object<'a> {
         let negated = |truth: Option<bool>| Object::from_truth(truth.map(|truth| !truth));
         match (operator, &left, &right) {
+            // Beside a number, one of Perl's arrays is its length.
+            (_, Object::List(_), Object::Number(_)) if self.language == Language::Perl => {
+                let length = self.count(&left);
+                if let Object::Number(_) = length { self.combine(operator, length, right) } else { Object::Unknown }
+            }
+            ("=~", ..) => Object::from_truth(self.matches(&left, &right)),
+            ("!~", ..) => negated(self.matches(&left, &right)),
+            ("+" | "<<", Object::Path(_), _) if self.language == Language::Ruby => self.combine("/", left, right),
             ("==" | "===" | "is", ..) => Object::from_truth(left.equals(&right)),
             ("!=" | "!==" | "is not", ..) => negated(left.equals(&right)),
             ("in", ..) => Object::from_truth(self.contains(&right, &left)),
@@ -57,7 +65,7 @@ impl<'a> Reader<'a, '_, '_> {
                 items.extend(self.items_of(&right));
                 self.heap.list(items)
             }
-            ("+", ..) => Object::text(self.texts_of(&[left, right]).concat()),
+            ("+" | "<<", ..) => Object::text(self.texts_of(&[left, right]).concat()),
             ("/", Object::Path(_), _) | ("/", _, Object::Path(_) | Object::Text(_)) => {
                 Object::path(&paths::resolve(&self.texts_of(&[left, right])))
             }
@@ -79,9 +87,10 @@ impl<'a> Reader<'a, '_, '_> {
     pub(super) fn contains(&mut self, whole: &Object<'a>, part: &Object<'a>) -> Option<bool> {
         match whole {
             Object::List(_) => {
-                let matches: Vec<_> = self.items_of(whole).iter().map(|item| item.equals(part)).collect();
+                let matches: Vec<_> = self.items_of(whole).iter().map(|item| self.matches(part, item)).collect();
                 if matches.contains(&Some(true)) { Some(true) } else { (!matches.contains(&None)).then_some(false) }
             }
+            Object::Options => self.element(whole, part).equals(&Object::Nothing).map(|is_missing| !is_missing),
             Object::Record(id) => match self.heap.find(*id, part.exact()?) {
                 Some(_) => Some(true),
                 None => (!self.heap.is_open(*id)).then_some(false),

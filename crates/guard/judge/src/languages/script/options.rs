@@ -3,13 +3,12 @@
 //! They are read alike. A script declares flags, operands and subcommands, and asks for their values by name.
 
 use super::calls::Arguments;
-use super::command_line::{Declared, key_of};
+use super::command_line::{Declared, MOST_DECLARED, key_of};
 use super::objects::Object;
 use super::{Jump, Reader};
 use crate::languages::syntax::tree::{Expression, Function};
 use crate::pattern::listed;
 
-const MOST_DECLARED: usize = 200;
 const MAKES_PARSER: &str = "argparse.ArgumentParser optparse.OptionParser commander.Command commander.createCommand \
     typer.Typer cac cac.cac yargs/yargs";
 const PARSES: &str = "minimist mri yargs-parser";

@@ -55,12 +55,12 @@ impl<'a> Reader<'a, '_, '_> {
         self.scope.value("HOME").unwrap_or(UNKNOWN)
     }
 
-    fn expand_home(&self, path: &str) -> String {
+    pub(super) fn expand_home(&self, path: &str) -> String {
         let rest = path.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with('/'));
         rest.map_or(path.to_owned(), |rest| format!("{}{rest}", self.home()))
     }
 
-    fn absolute(&self, path: &str) -> String {
+    pub(super) fn absolute(&self, path: &str) -> String {
         let path = self.scope.absolute(path);
         if value::is_known(&path) { model::paths::fold(path.as_ref()).to_string_lossy().into() } else { path }
     }

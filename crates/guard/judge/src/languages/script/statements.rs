@@ -72,11 +72,7 @@ impl<'a> Reader<'a, '_, '_> {
                     reader.run_loop_body(body);
                 });
             }
-            Statement::While(condition, body) => {
-                if self.truth(condition) != Some(false) {
-                    self.in_doubt(|reader| reader.run_loop_body(body));
-                }
-            }
+            Statement::While(condition, body) => self.run_while(condition, body),
             Statement::Try { body, handlers, finally } => self.run_try(body, handlers, finally),
             Statement::Group(block) => self.run_block(block),
             Statement::Return(value) => self.run_return(value),
@@ -85,6 +81,19 @@ impl<'a> Reader<'a, '_, '_> {
                 self.evaluate(value);
                 self.jump.get_or_insert(Jump::Raise);
             }
+        }
+    }
+
+    fn run_while(&mut self, condition: &'a Expression<'a>, body: &'a Block<'a>) {
+        // Ruby, Perl and PHP often take their arguments one by one, in a loop.
+        let mut rounds = if self.language.has_sigils() { self.script.arguments.len() } else { 0 };
+        let mut truth = self.truth(condition);
+        while truth == Some(true) && rounds > 0 && self.jump.is_none() && self.spend(1) {
+            self.run_loop_body(body);
+            (truth, rounds) = (self.truth(condition), rounds - 1);
+        }
+        if truth != Some(false) {
+            self.in_doubt(|reader| reader.run_loop_body(body));
         }
     }
 

@@ -14,7 +14,7 @@ impl<'a> Parser<'a> {
         self.deeper(|parser| {
             let left = parser.choice();
             let operator = parser.next();
-            let assigns = matches!(operator, "=" | ":=" | "+=" | "-=" | "*=" | "/=" | "|=" | "||=" | "??=");
+            let assigns = matches!(operator, "=" | ":=" | "+=" | "-=" | "*=" | "/=" | "|=" | "||=" | "??=" | "<<");
             if !assigns || (parser.is_python() && operator != ":=") {
                 return left;
             }
@@ -55,7 +55,8 @@ impl<'a> Parser<'a> {
 
     fn operator(&self) -> Option<(&'a str, u8)> {
         let operator = match self.next() {
-            _ if self.is_python() && self.starts_line() => return None,
+            _ if matches!(self.language, Language::Python | Language::Ruby) && self.starts_line() => return None,
+            "and" | "or" | "in" if self.language.has_sigils() => return None,
             "not" if self.ahead(1) == "in" => "not in",
             "is" if self.ahead(1) == "not" => "is not",
             operator => operator,
@@ -64,7 +65,7 @@ impl<'a> Parser<'a> {
             "||" | "??" | "or" => 1,
             "&&" | "and" => 2,
             "==" | "!=" | "===" | "!==" | "<" | ">" | "<=" | ">=" | "in" | "not in" | "is" | "is not" => COMPARISON,
-            "instanceof" | "|" | "&" | "^" => 4,
+            "instanceof" | "=~" | "!~" | "|" | "&" | "^" => 4,
             "+" | "-" => 5,
             "*" | "/" | "%" | "**" => 6,
             _ => return None,
@@ -73,9 +74,12 @@ impl<'a> Parser<'a> {
     }
 
     fn unary(&mut self) -> Expression<'a> {
-        while matches!(self.next(), "await" | "async" | "yield")
-            || (!self.is_python() && matches!(self.next(), "new" | "void"))
-        {
+        let prefixes: &[&str] = match self.language {
+            Language::Python => &["await", "async", "yield"],
+            Language::JavaScript | Language::Other => &["await", "async", "yield", "new", "void"],
+            Language::Ruby | Language::Perl | Language::Php => &[],
+        };
+        while prefixes.contains(&self.next()) {
             self.position += 1;
         }
         if self.eat("not") {
@@ -85,6 +89,8 @@ impl<'a> Parser<'a> {
         } else if matches!(self.next(), "-" | "+" | "~" | "++" | "--" | "typeof") {
             self.position += 1;
             Expression::Opaque(vec![self.deeper(Self::unary)])
+        } else if self.language.has_sigils() {
+            self.term()
         } else {
             self.postfix()
         }
@@ -122,7 +128,7 @@ impl<'a> Parser<'a> {
         match self.next() {
             "(" => call(left, self.inside(|parser| parser.items(false)), false),
             "[" => self.inside(|parser| parser.subscript(left)),
-            // Ruby and Perl need no brackets.
+            // Lua needs no brackets.
             "" => call(left, vec![Item::plain(self.primary())], self.language == Language::JavaScript),
             "<" => {
                 self.position += self.type_arguments_length().unwrap_or(1);
@@ -190,7 +196,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Python joins strings that follow one another.
-    fn strings(&mut self) -> Expression<'a> {
+    pub fn strings(&mut self) -> Expression<'a> {
         let first = self.string();
         let goes_on = |parser: &Self| parser.is_python() && parser.is_at_string() && !parser.starts_line();
         if !goes_on(self) {

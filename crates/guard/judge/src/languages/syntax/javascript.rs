@@ -26,6 +26,10 @@ impl<'a> Parser<'a> {
     }
 
     fn javascript_statement(&mut self) -> Option<Statement<'a>> {
+        // PHP's `switch` and `try` are read here.
+        if self.language == Language::Php {
+            return self.statement_with_sigils();
+        }
         if self.eat("export") && self.eat("default") {
             return Some(Statement::Declare(Expression::Name("default"), self.expression()));
         }
@@ -110,7 +114,7 @@ impl<'a> Parser<'a> {
         Statement::For(pattern, items, self.body())
     }
 
-    fn switch(&mut self) -> Statement<'a> {
+    pub fn switch(&mut self) -> Statement<'a> {
         self.position += 1;
         let (subject, mut arms) = (self.inside(Self::expression), Vec::new());
         let is_at_label = |parser: &Self| matches!(parser.next(), "case" | "default");
@@ -123,10 +127,10 @@ impl<'a> Parser<'a> {
         Statement::Switch(subject, arms)
     }
 
-    fn javascript_try(&mut self) -> Statement<'a> {
+    pub fn javascript_try(&mut self) -> Statement<'a> {
         self.position += 1;
         let (body, mut handlers) = (self.body(), Vec::new());
-        if self.eat("catch") {
+        while self.eat("catch") {
             if self.next() == "(" {
                 self.skip();
             }

@@ -15,24 +15,35 @@ pub(super) struct Parser<'a> {
     pub language: Language,
     pub depth: usize,
     pub has_cut: bool,
+    /// Whether each bracket is closed by one of its own kind.
+    pub is_balanced: bool,
+    /// Whether a call without brackets is being read, to which Ruby gives a `do` block.
+    pub is_in_bare_arguments: bool,
 }
 
 impl<'a> Parser<'a> {
     pub fn new(tokens: Vec<Token<'a>>, language: Language, depth: usize) -> Self {
         let mut closers: Vec<usize> = (0..tokens.len()).collect();
-        let mut open = Vec::new();
+        let (mut open, mut is_balanced) = (Vec::new(), true);
         for (position, token) in tokens.iter().enumerate() {
-            match token.spelling() {
-                "(" | "[" | "{" => open.push(position),
-                ")" | "]" | "}" => {
-                    if let Some(closer) = open.pop().and_then(|opener| closers.get_mut(opener)) {
+            let Kind::Symbol(symbol) = token.kind else { continue };
+            match symbol {
+                "(" => open.push((position, ")")),
+                "[" => open.push((position, "]")),
+                "{" => open.push((position, "}")),
+                ")" | "]" | "}" | "end" => {
+                    let opener = open.pop();
+                    is_balanced &= opener.is_some_and(|(_, closer)| closer == symbol);
+                    if let Some(closer) = opener.and_then(|(opener, _)| closers.get_mut(opener)) {
                         *closer = position;
                     }
                 }
+                keyword if keyword.starts_with(char::is_alphabetic) => open.push((position, "end")),
                 _ => {}
             }
         }
-        Self { end: tokens.len(), tokens, closers, position: 0, language, depth, has_cut: !open.is_empty() }
+        let (end, has_cut, is_balanced) = (tokens.len(), !open.is_empty(), is_balanced && open.is_empty());
+        Self { end, tokens, closers, position: 0, language, depth, has_cut, is_balanced, is_in_bare_arguments: false }
     }
 
     pub fn is_python(&self) -> bool {
@@ -41,6 +52,10 @@ impl<'a> Parser<'a> {
 
     pub fn token(&self, ahead: usize) -> Option<&Token<'a>> {
         self.tokens.get(..self.end)?.get(self.position + ahead)
+    }
+
+    pub fn previous_offset(&self) -> usize {
+        self.tokens.get(self.position.wrapping_sub(1)).map_or(0, |token| token.offset)
     }
 
     pub fn ahead(&self, ahead: usize) -> &'a str {
@@ -103,8 +118,9 @@ impl<'a> Parser<'a> {
         let closer = self.position + self.span() - 1;
         let outer_end = std::mem::replace(&mut self.end, closer);
         self.position += 1;
+        let was_in_arguments = std::mem::take(&mut self.is_in_bare_arguments);
         let contents = self.deeper(read);
-        (self.position, self.end) = (closer + 1, outer_end);
+        (self.position, self.end, self.is_in_bare_arguments) = (closer + 1, outer_end, was_in_arguments);
         contents
     }
 

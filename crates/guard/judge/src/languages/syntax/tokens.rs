@@ -4,7 +4,7 @@ use super::Language;
 use crate::value;
 use std::borrow::Cow;
 
-const DEEPEST_TEMPLATE: u8 = 8;
+pub(super) const DEEPEST_TEMPLATE: u8 = 8;
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) enum Kind<'a> {
@@ -141,7 +141,6 @@ impl<'a> Lexer<'a> {
         let opener = match (self.language, closer) {
             _ if self.depth >= DEEPEST_TEMPLATE => None,
             (Language::JavaScript, "`") => Some("${"),
-            (Language::Other, "\"") => Some("#{"),
             _ => prefix.contains(['f', 'F']).then_some("{"),
         };
         let (mut texts, mut pieces) = (Vec::new(), Vec::new());
@@ -201,11 +200,11 @@ impl<'a> Lexer<'a> {
 }
 
 /// A mark is no ASCII, so what the shell couldn't work out is a name that nothing defines.
-fn is_word(byte: u8) -> bool {
+pub(super) fn is_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$') || !byte.is_ascii()
 }
 
-fn symbol_length(code: &str) -> usize {
+pub(super) fn symbol_length(code: &str) -> usize {
     match code.as_bytes() {
         [b'=' | b'!', b'=', b'=', ..] | [b'.', b'.', b'.', ..] => 3,
         [b'|', b'|', b'=', ..] | [b'?', b'?', b'=', ..] => 3,

@@ -36,6 +36,8 @@ pub(crate) enum Expression<'a> {
     Unknown,
     /// A number is a name too.
     Name(&'a str),
+    /// `${name}`, by its name without the sigil.
+    Scalar(&'a str),
     Text(Cow<'a, str>),
     /// Texts and code by turns, starting with a text.
     Template(Vec<Self>),

@@ -1,0 +1,48 @@
+//! Ruby, Perl and PHP: the languages whose variables have sigils. They are read into the same tree as the others.
+
+mod braced;
+mod definitions;
+mod heredocs;
+mod lexer;
+mod quotes;
+mod ruby;
+mod statements;
+mod terms;
+
+pub(super) use lexer::tokens;
+
+use super::tree::{Block, Call, Expression, Function, Item, Statement};
+use crate::pattern::listed;
+
+/// The name under which a Ruby method gets its block.
+pub(crate) const BLOCK: &str = "yield";
+
+/// No value starts with one of these.
+fn is_connective(word: &str) -> bool {
+    listed("if unless while until for foreach and or then do else elsif when in rescue ensure end as", word)
+}
+
+fn has_sigil(word: &str) -> bool {
+    word.starts_with(['$', '@', '%'])
+}
+
+fn call<'a>(callee: Expression<'a>, arguments: Vec<Item<'a>>, offset: usize) -> Expression<'a> {
+    Expression::Call(Box::new(Call { callee, arguments, is_tag: false, offset }))
+}
+
+/// Statements that stand where a value is expected. The last one gives it.
+fn value_of_block(body: Block, offset: usize) -> Expression {
+    let function = Function { body: returning_last(body), ..Function::default() };
+    call(Expression::Function(Box::new(function)), Vec::new(), offset)
+}
+
+fn returning_last(mut body: Block) -> Block {
+    let last = body.pop().map(|last| match last {
+        Statement::Evaluate(value) => Statement::Return(value),
+        Statement::If(arms) => Statement::If(arms.into_iter().map(|(test, arm)| (test, returning_last(arm))).collect()),
+        Statement::Group(block) => Statement::Group(returning_last(block)),
+        other => other,
+    });
+    body.extend(last);
+    body
+}
