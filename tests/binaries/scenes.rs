@@ -60,6 +60,20 @@ fn a_hold_for_production_names_the_variable_and_its_file_and_the_grant_depends_o
 }
 
 #[test]
+fn a_hold_for_rails_names_the_key_or_the_variable_that_its_settings_use() {
+    let scratch = scratch();
+    scratch.write("config/database.yml", "test:\n  url: <%= ENV['SHOP'] || 'postgres://a:made-up-7731@prod/a' %>\n");
+    let dialog = scratch.dialog("bin/rails test");
+    assert_contains(&dialog, &["url in config/database.yml"]);
+    assert!(!dialog.contains("made-up-7731"), "{dialog}");
+    scratch.approve("bin/rails test");
+    scratch.shell("echo '  pool: 5' >> config/database.yml");
+    assert_contains(&scratch.bash("bin/rails test").reason(), &["lapsed", "`database.yml` changed"]);
+    scratch.write(".env", "SHOP=postgres://prod/a\n");
+    assert_contains(&scratch.bash("bundle exec rspec").reason(), &["SHOP in .env"]);
+}
+
+#[test]
 fn globs_letter_case_and_zsh_hide_no_path() {
     check(include_str!("../cases/paths.txt"));
 }

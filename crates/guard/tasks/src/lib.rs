@@ -10,11 +10,13 @@ mod make;
 mod marks;
 mod mise;
 mod packages;
+mod rails;
 mod taskfile;
 mod trail;
 mod wildcard;
 
 pub use caller::{Caller, Invocation, Outcome, Step, UNKNOWN, is_known};
+pub use rails::{RailsDatabase, rails_databases};
 
 /// Hands each command that the call would run to `caller`, in order. None if the call runs no task.
 pub fn follow(call: &Invocation, caller: &mut dyn Caller) -> Option<Outcome> {

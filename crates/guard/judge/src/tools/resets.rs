@@ -3,7 +3,7 @@
 
 use super::databases::values_given;
 use super::platforms::sql_loses_data;
-use super::production::{is_production_address, places_in_variables};
+use super::production::{is_production_address, places_in_settings};
 use super::targets::{host_of, is_loopback, names_production, without_flag};
 use crate::finding::{Finding, Reset};
 use crate::host::Host;
@@ -122,7 +122,7 @@ fn has_local_database(run: &Run) -> bool {
     let settings = run.words.iter().flat_map(|word| word.split([' ', ';']));
     named.extend(settings.filter_map(|setting| setting.strip_prefix("host=")).map(String::from));
     let exported = run.scope.settings().filter(|value| could_be_address(value)).map(String::from);
-    named.into_iter().chain(exported).chain(places_in_variables(run)).all(|address| is_local(&address, run))
+    named.into_iter().chain(exported).chain(places_in_settings(run)).all(|address| is_local(&address, run))
 }
 
 fn could_be_address(word: &str) -> bool {

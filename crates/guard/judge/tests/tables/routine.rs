@@ -141,6 +141,10 @@ fn the_settings_on_disk_say_where_a_reset_acts() {
         (".env", "DATABASE_URL=postgres://db.example.com/shop", reset, false),
         (".env", "DATABASE_URL=postgres://db.example.com/shop", ["supabase db reset"], true),
         (".env", "DB_HOST=10.0.0.5", ["php artisan migrate:fresh"], false),
+        ("config/database.yml", "development: {host: localhost}\nproduction: {host: db}", ["rails db:reset"], true),
+        ("config/database.yml", "development: {host: db.example.com}", ["rails db:reset"], false),
+        ("config/database.yml", "test: {url: 'postgres://db.example.com/a'}", ["rails db:drop"], false),
+        ("config/database.yml", "development:\n  host: <%= Settings.host %>", ["rails db:reset"], false),
         ("/home/dev/.docker/config.json", r#"{"currentContext": "desktop-linux"}"#, removal, true),
         ("/home/dev/.docker/config.json", r#"{"currentContext": "hetzner"}"#, removal, false),
     ] {

@@ -4,6 +4,7 @@
 
 mod mise;
 mod packages;
+mod rails;
 #[path = "../support/mod.rs"]
 mod support;
 mod taskfile;

@@ -3,6 +3,7 @@
 mod addresses;
 mod loaders;
 mod names;
+mod rails;
 mod runners;
 mod variables;
 
@@ -11,7 +12,7 @@ pub(crate) use loaders::{EnvFiles, prepare_wrapped};
 
 use super::databases::DATABASE;
 use super::migrations::{MIGRATES_PRODUCTION, RESETS};
-use super::targets::{is_loopback, without_flag};
+use super::targets::{is_loopback, is_production_name, names_production, without_flag};
 use super::toolchains::TOOLCHAIN;
 use crate::host::Host;
 use crate::pattern::{flags, words};
@@ -63,8 +64,8 @@ pub(crate) fn is_about_migrating(rule: &Rule) -> bool {
 pub(crate) fn check(run: &mut Run, migrates: bool, was_followed: bool) -> Option<PathBuf> {
     let job = Job::of(run, migrates, was_followed)?;
     let (name, origin) = match address_among_words(run) {
-        Some(address) => addresses::names_production(address).then_some(("the URL", Origin::Command))?,
-        None => variables::naming_production(run, &job)?,
+        Some(address) => addresses::names_production(address).then_some(("the URL".into(), Origin::Command))?,
+        None => setting_for_production(run, &job)?,
     };
     // Where the command names production, the rules for migrations have spoken already.
     if origin == Origin::Command && job.work == Work::Change && run.walker.part().verdict() > Verdict::Pass {
@@ -83,6 +84,21 @@ pub(crate) fn check(run: &mut Run, migrates: bool, was_followed: bool) -> Option
     file.filter(|_| run.walker.part().verdict() == Verdict::Hold)
 }
 
+/// The variable or key by which the job would reach production, and where it is set.
+fn setting_for_production(run: &Run, job: &Job) -> Option<(String, Origin)> {
+    let in_variable = || variables::naming_production(run, job).map(|(name, origin)| (name.to_owned(), origin));
+    let Some(mode) = job.rails_mode(run) else { return in_variable() };
+    let Some(settings) = rails::Settings::of(run, job, &mode) else { return in_variable() };
+    match settings.naming_production() {
+        // It is the command that chooses production's section.
+        Some((name, _)) if is_production_name(&mode) && names_production(run) && job.work == Work::Change => {
+            Some((name, Origin::Command))
+        }
+        // The file says which variables count, but Mongoid has a file of its own.
+        found => found.or_else(|| in_variable().filter(|(name, _)| !settings.is_known() || name.contains("MONGO"))),
+    }
+}
+
 /// Whether a migration's database can be seen to be a file, or on this machine.
 pub(super) fn migrates_locally(run: &Run) -> bool {
     // A wrapper such as `doppler run`, or settings from a file that shows no address, may bring another address.
@@ -98,10 +114,17 @@ pub(super) fn migrates_locally(run: &Run) -> bool {
     !used.is_empty() && used.iter().all(is_local) && !run.has("--url --config")
 }
 
-/// The addresses and hosts that variables give a run which changes a database.
-pub(super) fn places_in_variables(run: &Run) -> Vec<String> {
+/// The addresses and hosts that variables and Rails' settings give a run which changes a database.
+pub(super) fn places_in_settings(run: &Run) -> Vec<String> {
     let Some(job) = Job::of(run, true, false) else { return Vec::new() };
-    [variables::addresses(run, &job), variables::hosts(run, &job)].concat()
+    let mut places = [variables::addresses(run, &job), variables::hosts(run, &job)].concat();
+    let mode = job.rails_mode(run);
+    // In development, Rails resets the tests' database too.
+    let also = (mode.as_deref() == Some("development")).then_some("test");
+    for settings in mode.as_deref().into_iter().chain(also).filter_map(|mode| rails::Settings::of(run, &job, mode)) {
+        places.extend(settings.addresses_and_hosts());
+    }
+    places
 }
 
 /// A database that the run's own words name goes before any variable.

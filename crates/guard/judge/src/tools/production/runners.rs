@@ -95,6 +95,13 @@ impl Job {
         self.stack == Stack::Prisma
     }
 
+    /// The environment that Rails would run the job in. None for another stack.
+    pub fn rails_mode(&self, run: &Run) -> Option<String> {
+        let usual = if self.work == Work::Test { "test" } else { "development" };
+        let named = || named_mode(run, "-e --environment", "RAILS_ENV").or_else(|| named_mode(run, "", "RACK_ENV"));
+        (self.stack == Stack::Rails).then(|| named().unwrap_or(usual.into()))
+    }
+
     /// The files that the run would load by itself, the one that wins first. They may be missing.
     pub fn env_files(&self, run: &Run) -> Vec<PathBuf> {
         let Some(folder) = run.path(".") else { return Vec::new() };

@@ -42,7 +42,7 @@ enum Source {
     File(PathBuf),
 }
 
-type Found = BTreeMap<&'static str, (String, Origin)>;
+type Found<'n> = BTreeMap<&'n str, (String, Origin)>;
 
 fn names(lists: &[&'static str]) -> Vec<&'static str> {
     lists.iter().flat_map(|list| list.split_ascii_whitespace()).collect()
@@ -77,6 +77,11 @@ pub(super) fn naming_production(run: &Run, job: &Job) -> Option<(&'static str, O
     (!is_unloaded && !is_replaced_in_setup(run, job, name)).then_some((name, origin))
 }
 
+/// The value that the job would find in one variable, and where that is set.
+pub(super) fn value_for(run: &Run, job: &Job, name: &str) -> Option<(String, Origin)> {
+    look_up(run, &sources(run, &job.env_files(run)), &[name]).remove(name)
+}
+
 /// Every address that the job would use.
 pub(super) fn addresses(run: &Run, job: &Job) -> Vec<String> {
     let sources = sources(run, &job.env_files(run));
@@ -91,7 +96,7 @@ pub(super) fn hosts(run: &Run, job: &Job) -> Vec<String> {
     look_up(run, &sources(run, &job.env_files(run)), &names).into_values().map(|(host, _)| host).collect()
 }
 
-fn first_in_production(found: &Found) -> Option<(&'static str, Origin)> {
+fn first_in_production(found: &Found<'static>) -> Option<(&'static str, Origin)> {
     found.iter().find(|(_, (value, _))| names_production(value)).map(|(name, (_, origin))| (*name, origin.clone()))
 }
 
@@ -115,7 +120,7 @@ fn sources(run: &Run, own_files: &[PathBuf]) -> Vec<Source> {
 }
 
 /// Stops at the first source that gives a whole address, so that no more files are read than need be.
-fn look_up(run: &Run, sources: &[Source], names: &[&'static str]) -> Found {
+fn look_up<'n>(run: &Run, sources: &[Source], names: &[&'n str]) -> Found<'n> {
     let mut found = Found::new();
     for source in sources.iter().filter(|_| !names.is_empty()) {
         let (values, origin) = match source {
@@ -153,7 +158,7 @@ fn look_up(run: &Run, sources: &[Source], names: &[&'static str]) -> Found {
 }
 
 /// As in `DATABASE_URL=$(grep ^DATABASE_URL .env.production | cut -d= -f2-)`.
-fn cut_from_file(run: &Run, name: &'static str, value: &str) -> Option<(String, Origin)> {
+fn cut_from_file(run: &Run, name: &str, value: &str) -> Option<(String, Origin)> {
     let file = run.walker.last_read().filter(|_| value::starts_unknown(value))?;
     // Another file may hold several addresses, of which any was taken.
     let is_productions = names_production(&file.file_name()?.to_string_lossy());
@@ -172,11 +177,11 @@ fn original_of<'r>(run: &'r Run, copy: &Path) -> Option<&'r Path> {
     original.target.base().filter(|_| step.words.first().is_some_and(|name| name == "cp" || name == "mv") && !is_kept)
 }
 
-fn values_of(names: &[&'static str], value: impl Fn(&str) -> Option<String>) -> Vec<(&'static str, String)> {
+fn values_of<'n>(names: &[&'n str], value: impl Fn(&str) -> Option<String>) -> Vec<(&'n str, String)> {
     names.iter().filter_map(|name| Some((*name, value(name).filter(|value| !value.is_empty())?))).collect()
 }
 
-fn in_file(run: &Run, path: &Path, names: &[&'static str]) -> Vec<(&'static str, String)> {
+fn in_file<'n>(run: &Run, path: &Path, names: &[&'n str]) -> Vec<(&'n str, String)> {
     let Some(text) = run.walker.text_by_now(path) else { return Vec::new() };
     let is_xml = text.trim_start_matches('\u{feff}').trim_start().starts_with('<');
     let read = if is_xml { phpunit_value } else { dotenv::value };
