@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod against_bash;
+mod any_text;
 mod examples;
 mod labelled;
 mod languages;
