@@ -107,6 +107,11 @@ impl<'a> Reader<'a, '_, '_> {
             Some(method) => self.call_method(&owner, method, &arguments),
             None => self.call_object(&owner, &arguments),
         };
+        if let (Language::Ruby, Object::Text(_), Expression::Member(text, name)) = (self.language, &owner, &call.callee)
+            && listed(super::ruby::CHANGES_TEXT, name)
+        {
+            self.assign(text, Object::Unknown);
+        }
         result.unwrap_or_else(|| {
             self.call_back(spelled, &owner, &arguments);
             Object::Unknown
@@ -208,7 +213,10 @@ impl<'a> Reader<'a, '_, '_> {
         for parameter in parameters {
             let is_named = |(name, _): &(&str, _)| matches!(parameter.pattern, Expression::Name(own) if own == *name);
             let named = keywords.iter().position(is_named).map(|position| keywords.swap_remove(position).1);
-            let object = match parameter.takes {
+            // Ruby gathers keywords into a parameter such as `options = {}`.
+            let is_hash = self.language == Language::Ruby && matches!(parameter.default, Some(Expression::Record(_)));
+            let gathers = is_hash && named.is_none() && positional.len() == 0;
+            let object = match if gathers { Takes::Keywords } else { parameter.takes } {
                 Takes::TheRest => self.heap.list(positional.by_ref().collect()),
                 Takes::Keywords => {
                     let id = self.heap.child_of(None);

@@ -2,7 +2,7 @@
 
 use super::calls::Arguments;
 use super::objects::Object;
-use super::{Database, Effect, Reader};
+use super::{Database, Effect, Language, Reader};
 use crate::languages::sql;
 use crate::pattern::listed;
 use crate::value::{self, UNKNOWN, Value};
@@ -89,7 +89,7 @@ impl<'a> Reader<'a, '_, '_> {
         Some(Object::Database(database))
     }
 
-    /// Active Record's `delete_all` and `destroy_all`.
+    /// Active Record's `delete_all` and `destroy_all`, and Laravel's `truncate`.
     pub(super) fn delete_records(&mut self, owner: &Object<'a>, name: &str) {
         let model = if let Object::Named(call) = owner { call.split('.').next().unwrap_or(call) } else { UNKNOWN };
         let text = Value::derived(format!("DELETE FROM {model}"));
@@ -119,6 +119,9 @@ impl<'a> Reader<'a, '_, '_> {
         match owner {
             Object::Prepared(database, text) if listed("run all get execute exec", name) => {
                 self.send_sql(&Object::Database(Rc::clone(database)), name, &Object::Text(Rc::clone(text)));
+            }
+            _ if name == "truncate" && self.language == Language::Php && given.positional.is_empty() => {
+                self.delete_records(owner, name);
             }
             _ if name == "prepare" && may_be_driver => {
                 return Some(Object::Prepared(self.database_of(owner), self.text_of(&given.get(0))));

@@ -74,6 +74,7 @@ impl<'a> Reader<'a, '_, '_> {
             "True" | "true" => Object::Flag(true),
             "False" | "false" => Object::Flag(false),
             "None" | "null" | "undefined" => Object::Nothing,
+            "-1" => Object::Number(-1),
             _ if !value::is_known(name) => Object::Unknown,
             _ if name.starts_with(|it: char| it.is_ascii_digit()) => {
                 name.parse().map_or(Object::Unknown, Object::Number)
@@ -167,6 +168,7 @@ impl<'a> Reader<'a, '_, '_> {
 
     pub(super) fn element(&mut self, owner: &Object<'a>, index: &Object<'a>) -> Object<'a> {
         match (owner, index) {
+            (Object::List(_), Object::Number(-1)) => self.items_of(owner).pop().unwrap_or(Object::Nothing),
             (Object::List(_), Object::Number(position)) => {
                 let element = self.items_of(owner).into_iter().nth(usize::try_from(*position).unwrap_or(usize::MAX));
                 element.unwrap_or_else(|| self.length_of(owner).map_or(Object::Unknown, |_| Object::Nothing))

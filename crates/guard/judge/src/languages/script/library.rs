@@ -86,6 +86,7 @@ impl<'a> Reader<'a, '_, '_> {
     pub(super) fn member_of_library(&mut self, owner: &str, name: &str) -> Object<'a> {
         match name {
             // Of PHP's `$_SERVER`.
+            _ if owner == "ENV" && listed("REQUEST_* HTTP_HOST REMOTE_ADDR", name) => Object::Nothing,
             "argv" | "argc" if owner == "ENV" => self.variable(&format!("${name}")),
             _ if is_environment(owner) && !listed("get copy setdefault", name) => self.environment_variable(name),
             _ if is_environment(owner) => Object::Unknown,

@@ -51,6 +51,10 @@ impl<'a> Reader<'a, '_, '_> {
                 let length = self.count(&left);
                 if let Object::Number(_) = length { self.combine(operator, length, right) } else { Object::Unknown }
             }
+            ("==", Object::List(_), Object::List(_)) if self.language == Language::Ruby => {
+                let [one, other] = [left, right].map(|list| self.join(&list, &Object::text(" ")));
+                Object::from_truth(one.equals(&other))
+            }
             ("=~", ..) => Object::from_truth(self.matches(&left, &right)),
             ("!~", ..) => negated(self.matches(&left, &right)),
             ("+" | "<<", Object::Path(_), _) if self.language == Language::Ruby => self.combine("/", left, right),

@@ -94,6 +94,8 @@ impl<'a> Reader<'a, '_, '_> {
         let value = self.declare_flags(flags, specification.contains(['=', ':']));
         let Some(target) = target else { return };
         match (self.evaluate(target), value) {
+            // A variable that nothing has declared.
+            (Object::Unknown, Object::Nothing) => self.assign(target, Object::Nothing),
             (_, Object::Nothing) | (Object::Function(_), Object::Unknown) => {}
             (Object::Function(handler), value) => {
                 self.call_function(handler, &Arguments::of(vec![Object::Unknown, value]));

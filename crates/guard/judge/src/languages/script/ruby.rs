@@ -7,6 +7,7 @@ use crate::languages::syntax::BLOCK;
 use crate::pattern::listed;
 
 const ITERATES: &str = "each each_* reverse_each find_each map collect flat_map times upto";
+pub(super) const CHANGES_TEXT: &str = "*! concat prepend replace insert clear";
 /// These run their block at once. Any other block, such as a test's or a task's, waits for more.
 const RUNS_BLOCK: &str = "tap then loop transaction open popen* mktmpdir synchronize timeout with_connection measure \
     with_unbundled_env with_original_env silence";
@@ -103,6 +104,9 @@ impl<'a> Reader<'a, '_, '_> {
                 owner.clone()
             }
             (Object::Text(_) | Object::Path(_) | Object::Setting(_), "to_s") => Object::Text(self.text_of(owner)),
+            (Object::Nothing, "to_s") => Object::text(""),
+            // After `&.`. Without that, the script ends here.
+            (Object::Nothing, _) => Object::Nothing,
             (Object::Text(_), "downcase") => self.call_method(owner, "lower", given)?,
             (Object::Text(_), "start_with?") => self.call_method(owner, "startswith", given)?,
             (Object::Text(_), "empty?") => Object::from_truth(owner.exact().map(str::is_empty)),
@@ -114,6 +118,13 @@ impl<'a> Reader<'a, '_, '_> {
             (Object::List(_), "any?") if given.keywords.is_empty() => {
                 Object::from_truth(self.length_of(owner).map(|length| length > 0))
             }
+            (Object::List(_), "any?") => {
+                self.call_method(owner, "some", &Arguments::of(vec![given.keyword(BLOCK)?]))?
+            }
+            (Object::List(_), "select") => {
+                self.call_method(owner, "filter", &Arguments::of(vec![given.keyword(BLOCK)?]))?
+            }
+            (Object::List(_), "last") if given.positional.is_empty() => self.element(owner, &Object::Number(-1)),
             (Object::List(_), "drop") => self.tail(owner, &first),
             (Object::List(_), "shelljoin") => self.join(owner, &Object::text(" ")),
             (Object::List(id), "delete") => self.take_out(*id, first),

@@ -279,6 +279,10 @@ impl<'a> Lexer<'a> {
             [b'*', b'*', ..] if is_ruby && expects_value => (2, "..."),
             [b'*', ..] if is_ruby && expects_value => (1, "..."),
             [b'-', b'>', b'[' | b'{' | b'(', ..] if self.language == Language::Perl => (2, ""),
+            [b'-', b'1', next, ..] if expects_value && !is_name(*next) => {
+                self.position += 2;
+                return self.push(Kind::Word("-1"));
+            }
             // A test of a file, as in `-d $folder`.
             [b'-', b'a'..=b'z' | b'A'..=b'Z', next, ..] if !is_ruby && expects_value && !is_name(*next) => (2, "~"),
             // In `rm_rf ["a"]` the brackets are an argument.

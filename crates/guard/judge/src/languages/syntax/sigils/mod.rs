@@ -12,14 +12,14 @@ mod terms;
 pub(super) use lexer::tokens;
 
 use super::tree::{Block, Call, Expression, Function, Item, Statement};
-use crate::pattern::listed;
 
 /// The name under which a Ruby method gets its block.
 pub(crate) const BLOCK: &str = "yield";
 
 /// No value starts with one of these.
 fn is_connective(word: &str) -> bool {
-    listed("if unless while until for foreach and or then do else elsif when in rescue ensure end as", word)
+    matches!(word, "if" | "unless" | "while" | "until" | "for" | "foreach" | "and" | "or" | "as" | "in")
+        || matches!(word, "then" | "do" | "else" | "elsif" | "when" | "rescue" | "ensure" | "end")
 }
 
 fn has_sigil(word: &str) -> bool {

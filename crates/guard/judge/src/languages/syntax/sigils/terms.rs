@@ -174,7 +174,7 @@ impl<'a> Parser<'a> {
             (_, "nil" | "undef" | "NULL") if self.next() != "(" => return Expression::Name("null"),
             (Language::Php, "TRUE") => return Expression::Name("true"),
             (Language::Php, "FALSE") => return Expression::Name("false"),
-            _ if name.starts_with(|it: char| it.is_ascii_digit()) => return Expression::Name(name),
+            _ if name.starts_with(|it: char| it.is_ascii_digit() || it == '-') => return Expression::Name(name),
             _ => {}
         }
         let mut callee = Expression::Name(name);
