@@ -123,6 +123,19 @@ fn a_failed_command_gets_exactly_one_more_try() {
 }
 
 #[test]
+fn another_call_that_fails_under_the_same_id_renews_nothing() {
+    let scratch = scratch();
+    scratch.approve(PUSH);
+    let call = scratch.bash_call(PUSH);
+    assert_eq!(scratch.send(&call).verdict(), "allow");
+    let failure = json!({
+        "hook_event_name": "PostToolUseFailure", "tool_input": { "command": "make test" }, "error": "Exit code 2",
+    });
+    assert!(scratch.send_changed(&call, failure).is_silent());
+    assert_eq!(scratch.bash(PUSH).verdict(), "hold");
+}
+
+#[test]
 fn no_retry_follows_a_failure_that_may_have_done_its_work() {
     let scratch = scratch();
     for (command, failure) in [

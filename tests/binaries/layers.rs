@@ -86,12 +86,13 @@ fn only_its_own_crate_and_the_rules_spell_out_claude_codes_names() {
 }
 
 #[test]
-fn only_the_guard_and_the_cli_carry_the_rule_tables() {
+fn only_the_guard_and_the_cli_carry_the_rule_tables_and_the_shell_parser() {
     let folder = Path::new(env!("CARGO_BIN_EXE_interlock")).parent().unwrap();
-    let has_tables = |program: &&str| {
-        String::from_utf8_lossy(&fs::read(folder.join(program)).unwrap()).contains("destroys real infrastructure")
-    };
     let programs =
         ["interlock", "pre-tool-use", "post-tool-use", "session-start", "stop", "user-prompt", "pre-compact"];
-    assert_eq!(programs.into_iter().filter(has_tables).collect::<Vec<_>>(), ["interlock", "pre-tool-use"]);
+    let contents = programs.map(|program| (program, fs::read(folder.join(program)).unwrap()));
+    for sign in ["destroys real infrastructure", "its substitutions take too long to read"] {
+        let carriers = contents.iter().filter(|(_, bytes)| String::from_utf8_lossy(bytes).contains(sign));
+        assert_eq!(carriers.map(|(program, _)| *program).collect::<Vec<_>>(), ["interlock", "pre-tool-use"], "{sign}");
+    }
 }

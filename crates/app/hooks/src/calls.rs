@@ -19,6 +19,14 @@ pub(crate) fn moment(payload: &Payload) -> Result<Moment> {
     Ok(Moment { session: payload.session()?, event: event(payload), now: system::now() })
 }
 
+/// For spending a grant and renewing it. The event covers the call's text too, since some models reuse their ids.
+pub(crate) fn moment_of_run(payload: &Payload) -> Result<Moment> {
+    let call = payload.tool_call()?;
+    let text = call.command().map_or_else(|| call.input_text(), Ok)?;
+    let event = event(payload).map(|event| Fingerprint::of([&event.to_string(), call.name, &text]));
+    Ok(Moment { event, ..moment(payload)? })
+}
+
 /// The same for both runs of a hook that is registered twice.
 pub(crate) fn event(payload: &Payload) -> Option<Fingerprint> {
     payload.call_id.as_ref().map(|id| Fingerprint::of([id].into_iter().chain(&payload.sent_at)))

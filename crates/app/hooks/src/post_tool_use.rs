@@ -75,14 +75,13 @@ fn decide(payload: &Payload, answers: &DialogAnswers, machine: &Machine, reply: 
     Ok(())
 }
 
+/// Finds the grant by the call that spent it, since working out the call's key would link in the shell parser.
 fn renew(payload: &Payload, machine: &Machine, reply: &mut Reply) -> Result<()> {
     let Some(requests) = used_requests(machine).filter(|_| payload.failed_by_itself) else { return Ok(()) };
-    let call = payload.tool_call()?;
-    let key = calls::key(&call, &call.intent()?, machine)?;
-    if requests.read(Selection::Key(&key))?.is_empty() {
+    let moment = calls::moment_of_run(payload)?;
+    let Some(key) = approvals::renew(&mut requests.read(Selection::Recent)?, &moment).map(|it| it.key.clone()) else {
         return Ok(());
-    }
-    let moment = calls::moment(payload)?;
+    };
     let said =
         requests.update(Selection::Key(&key), |same| Ok(approvals::renew(same, &moment).map(messages::renewed)))?;
     reply.to_agent.extend(said);

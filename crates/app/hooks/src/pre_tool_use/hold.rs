@@ -65,7 +65,7 @@ pub(super) fn respond(
 }
 
 fn attempt(payload: &Payload, intent: &Intent, held: &HeldCall, machine: &Machine) -> Result<GrantSearch> {
-    let (moment, requests) = (calls::moment(payload)?, Requests::of(machine)?);
+    let (moment, requests) = (calls::moment_of_run(payload)?, Requests::of(machine)?);
     let key = calls::key(&payload.tool_call()?, intent, machine)?;
     let fresh = Request {
         client: Some(machine.client().id.into()),
