@@ -18,7 +18,7 @@ const READERS: [(&str, &str); 10] = [
     ("x.ps1", "pwsh x.ps1 ship -Force"),
 ];
 
-libfuzzer_sys::fuzz_target!(init: drop(std::panic::take_hook()), |text: &str| {
+libfuzzer_sys::fuzz_target!(|text: &str| {
     for (file, command) in READERS {
         let intent = Intent::Shell { command: format!("{command}; dropdb shop") };
         let call = Call::new("Bash", intent, FakeWorld::PROJECT.as_ref());

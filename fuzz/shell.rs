@@ -5,7 +5,7 @@
 use model::fake::FakeWorld;
 use model::{Call, Intent};
 
-libfuzzer_sys::fuzz_target!(init: drop(std::panic::take_hook()), |command: &str| {
+libfuzzer_sys::fuzz_target!(|command: &str| {
     shell::canonical(command, shell::Dialect::Bash);
     shell::canonical(command, shell::Dialect::Zsh);
     let call = Call::new("Bash", Intent::Shell { command: command.into() }, FakeWorld::PROJECT.as_ref());

@@ -1,4 +1,7 @@
 fn main() -> std::process::ExitCode {
     let name = std::env::args_os().next().unwrap_or_default();
-    hooks::handed_over(&name).map_or_else(cli::run, hooks::run)
+    match hooks::handed_over(&name) {
+        Some(hook) => hooks::run(hook),
+        None => cli::run(),
+    }
 }

@@ -1,3 +1,3 @@
-fn main() -> std::process::ExitCode {
+fn main() {
     hooks::run(hooks::PRE_TOOL_USE)
 }

@@ -3,20 +3,25 @@
 use crate::bench::cases::{self, Case};
 use crate::bench::{agents, masking};
 use crate::{Result, workspace};
-use regex::Regex;
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 const HEADER: &str = "# Written by `cargo xtask hot-code`. An entry that no longer matches costs only speed.";
+const HOOKS: [&str; 2] = ["pre-tool-use", "post-tool-use"];
 const RUNS_PER_CASE: usize = 150;
-/// What at least this share of a case's runs needs comes first, so that most runs touch no later page.
-const TIERS: [f64; 4] = [0.9, 0.5, 0.1, 0.02];
+/// The share of a case's runs from which a function counts as common.
+const COMMON: f64 = 0.1;
+/// Every run starts in these, and callgrind doesn't name them.
+const START_UP: [&str; 3] = ["_start", "__libc_start_main", "frame_dummy"];
+
+/// Functions, each with the share of a case's runs that need it, the highest first.
+type Shares = Vec<(String, f64)>;
 
 /// Builds the programs as for a release, but with the two hooks' symbols. Another profile would give them other names.
 pub fn build() -> Result<PathBuf> {
     let folder = crate::build("release")?;
-    for hook in ["pre-tool-use", "post-tool-use"] {
+    for hook in HOOKS {
         let arguments = ["rustc", "--locked", "--release", "--bin", hook, "--", "-Cstrip=none"];
         if !Command::new(env!("CARGO")).args(arguments).current_dir(workspace()).status()?.success() {
             return Err("the build failed".into());
@@ -26,76 +31,59 @@ pub fn build() -> Result<PathBuf> {
 }
 
 pub fn write(binaries: &Path, commands: &Path) -> Result {
-    let names = Names::new()?;
-    let (mut exact, mut listed) = (Vec::new(), BTreeSet::new());
     let mut cases = cases::everyday(binaries, Some(commands))?;
     cases.extend(masking::cases(binaries, masking::SIZES[0])?);
     cases.extend(cases::gated_writes(binaries)?);
     cases.extend(agents::cases(&cases::installed(binaries), None)?);
-    // It runs the least code, which would otherwise lie scattered among the judge's.
-    cases.sort_by_key(|case| case.programs[0].words[0] != "post-tool-use");
-    for case in cases {
-        let shares = shares(&case, &names)?;
-        for tier in TIERS {
-            let due = shares.iter().filter(|(entry, share)| **share >= tier && listed.insert((*entry).clone()));
-            exact.extend(due.map(|(entry, _)| entry.clone()));
-        }
+    let mut lines = vec![HEADER.to_owned()];
+    for hook in HOOKS {
+        let own = cases.iter().filter(|case| case.programs[0].words[0] == hook);
+        lines.push(format!("[{hook}]"));
+        lines.extend(in_order(&own.map(shares).collect::<Result<Vec<_>>>()?));
     }
-    // A pattern also takes in every other copy of a generic function, so it only stands in where the name has changed.
-    let patterns = exact.iter().map(|entry| names.pattern(entry)).filter(|pattern| listed.insert(pattern.clone()));
-    let list: String =
-        [HEADER.into()].into_iter().chain(exact.iter().cloned()).chain(patterns).map(|line| line + "\n").collect();
-    Ok(std::fs::write(workspace().join("hot-code.txt"), list)?)
+    Ok(std::fs::write(workspace().join("hot-code.txt"), lines.join("\n") + "\n")?)
 }
 
-/// Each entry, with the share of the case's runs that need it.
-fn shares(case: &Case, names: &Names) -> Result<BTreeMap<String, f64>> {
+/// What the first case commonly needs, a blank line, what the other cases do, and then the rest.
+fn in_order(cases: &[Shares]) -> Vec<String> {
+    let (mut lines, mut listed) = (START_UP.map(String::from).to_vec(), BTreeSet::new());
+    for (cases, least) in [(&cases[..1], COMMON), (cases, COMMON), (cases, 0.0)] {
+        let due = cases.iter().flatten().filter(|(_, share)| *share >= least);
+        for (function, _) in due {
+            if listed.insert(function) {
+                lines.push(function.clone());
+                lines.extend(for_newer_processors(function));
+            }
+        }
+        lines.push(String::new());
+    }
+    lines.pop();
+    lines
+}
+
+/// valgrind hides AVX-512, with which glibc picks another version of its string functions.
+fn for_newer_processors(function: &str) -> Option<String> {
+    let (name, variant) = function.split_once("_avx").filter(|_| function.starts_with("__"))?;
+    Some(format!("{name}_evex{}", variant.trim_start_matches('2')))
+}
+
+fn shares(case: &Case) -> Result<Shares> {
     let sample: Vec<&String> = case.payloads.iter().step_by(case.payloads.len().div_ceil(RUNS_PER_CASE)).collect();
     let profile = case.scratch.root.join("profile");
     let output = format!("--callgrind-out-file={}", profile.display());
     let flags = ["--tool=callgrind", "--demangle=no", "--compress-strings=no", "--separate-recs=1"];
     let words = case.programs[0].words.iter().map(String::as_str);
     let arguments: Vec<&str> = flags.into_iter().chain([output.as_str()]).chain(words).collect();
-    let mut shares = BTreeMap::new();
+    let mut runs = BTreeMap::<String, usize>::new();
     for payload in &sample {
         case.scratch.run("valgrind", &arguments, payload);
         let text = std::fs::read_to_string(&profile)?;
-        let entries: BTreeSet<String> =
-            text.lines().filter_map(|line| names.entry(line.strip_prefix("fn=")?)).collect();
-        entries.into_iter().for_each(|entry| *shares.entry(entry).or_default() += 1.0 / sample.len() as f64);
-    }
-    Ok(shares)
-}
-
-/// Turns a symbol into an entry of the list.
-struct Names {
-    hashes: Regex,
-    processor_variant: Regex,
-    libc_objects: HashMap<String, String>,
-}
-
-impl Names {
-    fn new() -> Result<Self> {
-        let output = |command: &mut Command| -> Result<String> { Ok(String::from_utf8(command.output()?.stdout)?) };
-        let libc = output(Command::new("cc").arg("-print-file-name=libc.a"))?;
-        let symbols = output(Command::new("nm").args(["-A", "--defined-only", libc.trim()]))?;
-        let object = |line: &str| Some((line.rsplit(' ').next()?.into(), line.split(':').nth(1)?.into()));
-        Ok(Self {
-            hashes: Regex::new(r"(?-u)17h[0-9a-f]{16}E[.0-9a-z]*$|Cs[0-9A-Za-z]{9,11}_|\.[0-9]+$")?,
-            processor_variant: Regex::new(r"(?-u)-(avx|sse)[0-9a-z_-]*\.o$")?,
-            libc_objects: symbols.lines().filter_map(object).collect(),
-        })
-    }
-
-    fn entry(&self, symbol: &str) -> Option<String> {
-        match self.libc_objects.get(symbol) {
-            Some(object) => Some(self.processor_variant.replace(object, "-[ae]v*.o").into()),
-            None => self.hashes.is_match(symbol).then(|| symbol.into()),
+        let functions: BTreeSet<&str> = text.lines().filter_map(|line| line.strip_prefix("fn=")).collect();
+        for function in functions.into_iter().filter(|function| !function.starts_with(['(', '0'])) {
+            *runs.entry(function.into()).or_default() += 1;
         }
     }
-
-    /// Holds for other compilers and sources too.
-    fn pattern(&self, entry: &str) -> String {
-        self.hashes.replace_all(entry, "*").into()
-    }
+    let mut shares: Shares = runs.into_iter().map(|(name, runs)| (name, runs as f64 / sample.len() as f64)).collect();
+    shares.sort_by(|(_, first), (_, second)| second.total_cmp(first));
+    Ok(shares)
 }

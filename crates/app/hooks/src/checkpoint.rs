@@ -100,8 +100,10 @@ fn keep(payload: &Payload, is_away: bool, machine: &Machine) -> Result<Option<No
 
 /// None where the client says how long a call ran.
 pub(crate) fn call_start(payload: &Payload, machine: &Machine) -> Option<CallStart> {
-    let call = calls::id(payload).filter(|_| !payload.adapter.reports_duration())?;
-    CallStart::of(&call, &machine.environment).ok()
+    if payload.adapter.reports_duration() {
+        return None;
+    }
+    CallStart::of(&calls::id(payload)?, &machine.environment).ok()
 }
 
 /// For a hook whose words reach the user.

@@ -119,7 +119,7 @@ pub(crate) fn check_turn(payload: &Payload, machine: &Machine, reply: &mut Reply
 pub(crate) fn note_call(call: &Call, outcome: &Outcome, was_revealing: bool, payload: &Payload, machine: &Machine) {
     let is_revealing = outcome.judgement().objections().any(|(_, finding)| finding.rule.shows_secret());
     // Where this can't be saved, the result is masked.
-    if let Some(event) = calls::id(payload).filter(|_| is_revealing) {
+    if let Some(event) = is_revealing.then(|| calls::id(payload)).flatten() {
         let _ = session::update(payload, machine, |masking: &mut Masking| masking.reveal(&event));
     }
     if is_revealing != was_revealing && matches!(call.intent, Intent::Shell { .. }) {

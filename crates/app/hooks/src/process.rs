@@ -3,10 +3,9 @@
 use crate::{Hook, caller, checkpoint, repeats};
 use adapter::{Adapter, Decision, Event, LARGEST_PAYLOAD, Payload, Reply};
 use claude_code::{CLIENT, ClaudeCode};
-use decide::watchdog::panicked;
 use model::{Problem, Result};
 use std::io::{self, Read, Write};
-use std::panic::{self, AssertUnwindSafe};
+use std::panic;
 use std::process::ExitCode;
 use store::audit::{AuditLog, AuditRecord, AuditVerdict};
 use system::{Environment, Machine, files};
@@ -14,36 +13,61 @@ use system::{Environment, Machine, files};
 /// Most payloads fit, and are read with one call.
 const USUAL_PAYLOAD: usize = 8 << 10;
 
-pub fn run(hook: Hook) -> ExitCode {
+pub fn run(hook: Hook) -> ! {
     Environment::start_logging();
-    // The cause goes into the reply instead.
-    panic::set_hook(Box::new(|panic| tracing::error!(%panic)));
     let mut input = Vec::with_capacity(USUAL_PAYLOAD);
     let read = io::stdin().take(LARGEST_PAYLOAD + 1).read_to_end(&mut input);
     let named = caller::named();
     let adapter = named.as_ref().ok().copied().flatten().unwrap_or_else(|| caller::recognised(&input));
 
-    // Stands if the input can't be read.
-    let mut event = hook.events.first().copied().unwrap_or(Event::PreToolUse);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
-        read.map_err(|error| Problem::new(format!("the hook's input can't be read: {error}")))?;
-        let is_named = named?.is_some();
-        let payload = adapter.read(&input)?;
-        event = payload.event;
-        let reply = respond(hook, &payload, &input, is_named)?;
-        if is_named {
-            checkpoint::start_after(hook, &payload, &input);
-        }
-        Ok(reply)
-    }));
-    let outcome = outcome.unwrap_or_else(|panic| Err(panicked(&*panic)));
-    let reply = outcome.unwrap_or_else(|problem| failure(hook, adapter, &problem));
-    let output =
-        if event == Event::InterlockDoctor { ClaudeCode.write(reply, event) } else { adapter.write(reply, event) };
-    // If the client has gone, there is nobody left to tell.
-    let _ = io::stdout().write_all(output.stdout.as_bytes());
-    let _ = io::stderr().write_all(output.stderr.as_bytes());
-    output.exit_code.into()
+    // This event stands if the input can't be read.
+    let ending = Ending { hook, adapter, event: hook.events.first().copied().unwrap_or(Event::PreToolUse) };
+    ending.answer_panics();
+    let read = read.map_err(|error| Problem::new(format!("the hook's input can't be read: {error}")));
+    let is_named = read.and(named).unwrap_or_else(|problem| ending.fail(&problem)).is_some();
+    let payload = adapter.read(&input).unwrap_or_else(|problem| ending.fail(&problem));
+
+    let ending = Ending { event: payload.event, ..ending };
+    ending.answer_panics();
+    let reply = respond(hook, &payload, &input, is_named).unwrap_or_else(|problem| ending.fail(&problem));
+    if is_named {
+        checkpoint::start_after(hook, &payload, &input);
+    }
+    ending.answer(reply)
+}
+
+/// How the process gives its one answer.
+#[derive(Clone, Copy)]
+struct Ending {
+    hook: Hook,
+    adapter: &'static dyn Adapter,
+    event: Event,
+}
+
+impl Ending {
+    /// Release builds don't unwind, so the thread that panics answers for the process.
+    fn answer_panics(self) {
+        panic::set_hook(Box::new(move |panic| {
+            tracing::error!(%panic);
+            let message = panic.payload_as_str().unwrap_or("with no message");
+            self.fail(&Problem::new(format!("the hook panicked: {message}")))
+        }));
+    }
+
+    fn fail(self, problem: &Problem) -> ! {
+        self.answer(failure(self.hook, self.adapter, problem))
+    }
+
+    fn answer(self, reply: Reply) -> ! {
+        let adapter = if self.event == Event::InterlockDoctor { &ClaudeCode } else { self.adapter };
+        let output = adapter.write(reply, self.event);
+        // The lock is never given back, so no other thread answers too.
+        let mut stdout = io::stdout().lock();
+        // If the client has gone, there is nobody left to tell.
+        let _ = stdout.write_all(output.stdout.as_bytes()).and_then(|()| stdout.flush());
+        let _ = io::stderr().write_all(output.stderr.as_bytes());
+        system::process::exit_at_once(output.exit_code)
+    }
 }
 
 /// `post-tool-use --mask-output`. Whatever it printed would join the command's output, so it fails in silence, and

@@ -18,8 +18,8 @@ pub struct Situation<'a> {
     pub machine: &'a Machine,
     /// None for a past call, whose session and workflow step aren't known any more.
     pub restraints: Option<Restraints>,
-    /// The same for both runs of a hook that is registered twice. Empty outside a hook.
-    pub event: String,
+    /// The same for both runs of a hook that is registered twice. Empty outside a hook. Few calls need it.
+    pub event: &'a dyn Fn() -> String,
     /// What undo would save before the call. Deciding fills it in, unless it is given.
     pub saving: OnceCell<Plan>,
 }
@@ -33,13 +33,13 @@ impl<'a> Situation<'a> {
             policies,
             machine,
             restraints: Some(restraints.unwrap_or_default()),
-            event: String::new(),
+            event: &String::new,
             saving: OnceCell::new(),
         }
     }
 
     pub fn of_the_past(policies: &'a Policies, machine: &'a Machine) -> Self {
-        Self { policies, machine, restraints: None, event: String::new(), saving: OnceCell::new() }
+        Self { policies, machine, restraints: None, event: &String::new, saving: OnceCell::new() }
     }
 
     /// As if the agent gave `command` to its shell tool, here.
@@ -104,7 +104,13 @@ impl<'a> Situation<'a> {
     fn check_receiver(&self, restraints: &Restraints, judgement: &Judgement) -> Option<Finding> {
         let awaited = restraints.duty.as_ref()?;
         let handoff = Handoff::open(&awaited.file).ok().filter(|handoff| handoff.ack().is_none())?;
-        handoff::rules::check_receiver(awaited, &files::real_path(&handoff.file), judgement, &self.event, system::now())
+        handoff::rules::check_receiver(
+            awaited,
+            &files::real_path(&handoff.file),
+            judgement,
+            &(self.event)(),
+            system::now(),
+        )
     }
 
     fn check_mode(&self, restraints: &Restraints, call: &Call, judgement: &Judgement) -> Option<Finding> {

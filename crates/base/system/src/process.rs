@@ -31,6 +31,11 @@ pub fn is_interrupted() -> bool {
     IS_INTERRUPTED.load(Ordering::Relaxed)
 }
 
+/// Ends this process without the clean-up of std and the C library, which costs a hook several page faults.
+pub fn exit_at_once(code: u8) -> ! {
+    signal_hook::low_level::exit(code.into())
+}
+
 pub struct Ended {
     /// None after a signal.
     pub code: Option<i32>,

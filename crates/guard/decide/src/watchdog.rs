@@ -1,7 +1,6 @@
 //! Bounds the time that the shell parser may take, since some texts take it minutes.
 
 use model::{Problem, Result};
-use std::any::Any;
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -14,17 +13,10 @@ const STACK: usize = 64 << 20;
 pub fn within<T: Send + 'static>(limit: Duration, work: impl FnOnce() -> T + Send + 'static) -> Result<Option<T>> {
     let (sender, receiver) = mpsc::channel();
     let worker = std::thread::Builder::new().stack_size(STACK).spawn(move || drop(sender.send(work())));
-    let worker = worker.map_err(|error| Problem::new(format!("cannot start a thread: {error}")))?;
+    worker.map_err(|error| Problem::new(format!("cannot start a thread: {error}")))?;
     match receiver.recv_timeout(limit) {
         Ok(result) => Ok(Some(result)),
         Err(mpsc::RecvTimeoutError::Timeout) => Ok(None),
-        Err(mpsc::RecvTimeoutError::Disconnected) => {
-            Err(worker.join().err().map_or_else(|| Problem::new("a thread gave no answer"), |panic| panicked(&*panic)))
-        }
+        Err(mpsc::RecvTimeoutError::Disconnected) => Err(Problem::new("a thread gave no answer")),
     }
-}
-
-pub fn panicked(panic: &(dyn Any + Send)) -> Problem {
-    let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-    Problem::new(format!("the hook panicked: {}", message.unwrap_or("with no message")))
 }

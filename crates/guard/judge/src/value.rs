@@ -160,6 +160,9 @@ pub fn as_glob(text: &str) -> String {
 
 /// The value for people, with one [`Target::GAP`] for each run of marks.
 pub fn shown(value: &str) -> String {
+    if value.is_ascii() {
+        return value.to_owned();
+    }
     let mut shown = String::with_capacity(value.len());
     for character in value.chars() {
         if !is_mark(character) {

@@ -57,12 +57,10 @@ impl Limits {
         if has_endless_prefixes(text) {
             return Err(Unreadable::new(format!("it nests more than {DEEPEST_NESTING} levels deep")));
         }
-        let dialect = self.dialect;
-        let parse = || match dialect {
+        let parsed = match self.dialect {
             Dialect::Bash => Parser::new(text).parse(),
             Dialect::Zsh => Parser::with_dialect(&zsh::for_parser(text), ShellDialect::Zsh).parse(),
         };
-        let parsed = std::panic::catch_unwind(parse).map_err(|_| Unreadable::new("the shell parser failed on it"))?;
         if parsed.is_ok() {
             return Ok(Ok(parsed.file));
         }

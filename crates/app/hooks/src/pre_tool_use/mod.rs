@@ -27,7 +27,7 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Result<Reply> {
     let is_unattended = machine.environment.is_unattended;
     let call = Call { tool, intent, folder: machine.folder.clone(), subagent, is_unattended };
     let restraints = Some(session::read(payload, machine));
-    let event = calls::event_name(payload);
+    let event = &|| calls::event_name(payload);
     let mut situation = Situation { policies: &policies, machine, restraints, event, saving: OnceCell::new() };
     let mut outcome = decide(&call, &mut situation, payload)?;
     if outcome.verdict() == Verdict::Pass && !snapshot::take(&call, &outcome, &mut situation, payload).is_as_planned {
@@ -77,7 +77,8 @@ fn decide(call: &Call, situation: &mut Situation, payload: &Payload) -> Result<O
     if outcome.objection().is_none_or(|finding| finding.rule.id != IGNORES_HANDOFF.id) {
         return Ok(outcome);
     }
-    let count = |restraints: &mut Restraints| restraints.duty.as_mut()?.refuse(&situation.event, system::now());
+    let count =
+        |restraints: &mut Restraints| restraints.duty.as_mut()?.refuse(&calls::event_name(payload), system::now());
     if let Ok(Some(_)) = session::update(payload, machine, count) {
         return Ok(outcome);
     }

@@ -20,7 +20,7 @@ pub(super) fn take(call: &Call, outcome: &Outcome, situation: &mut Situation, pa
     if outcome.judgement().has_unseen_effects()
         && let Ok(timeline) = Timeline::of(machine, settings)
     {
-        timeline.await_checkpoint(outcome.judgement(), &situation.event);
+        timeline.await_checkpoint(outcome.judgement(), &calls::event_name(payload));
         // Without it, undo takes every change since the last checkpoint for the call's.
         let _ = checkpoint::call_start(payload, machine).map(|start| start.note());
     }

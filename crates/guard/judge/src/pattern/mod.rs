@@ -19,21 +19,28 @@ pub(crate) struct Operand {
 }
 
 pub fn matches_word(pattern: &str, word: &str) -> bool {
-    let word = word.as_bytes();
-    pattern.as_bytes().split(|byte| *byte == b'|').any(|choice| match choice {
+    pattern.as_bytes().split(|byte| *byte == b'|').any(|choice| matches_choice(choice, word.as_bytes()))
+}
+
+fn matches_choice(choice: &[u8], word: &[u8]) -> bool {
+    match choice {
         [b'*', middle @ .., b'*'] => middle.is_empty() || word.windows(middle.len()).any(|part| part == middle),
         [b'*', end @ ..] => word.ends_with(end),
         [start @ .., b'*'] => word.starts_with(start),
         _ => choice == word,
-    })
+    }
 }
 
 /// Whether any of the blank-separated word patterns in `list` matches.
 pub fn listed<'p>(list: impl Into<WordList<'p>>, word: &str) -> bool {
-    let list = list.into().text();
-    // Most lists lack the word, and one search is far quicker than splitting them.
-    (list.contains(word) || list.contains('*'))
-        && list.split_ascii_whitespace().any(|pattern| matches_word(pattern, word))
+    is_in_list(list.into().text(), word)
+}
+
+fn is_in_list(list: &str, word: &str) -> bool {
+    // Most long lists lack the word, and one search is far quicker than splitting them.
+    let may_match = list.len() < 64 || list.contains(word) || list.contains('*');
+    let mut choices = list.as_bytes().split(|byte| *byte == b' ' || *byte == b'|');
+    may_match && choices.any(|choice| !choice.is_empty() && matches_choice(choice, word.as_bytes()))
 }
 
 /// The lower-case words of a name: `db:drop`, `deploy-prod` and `deleteBranch` have two each.

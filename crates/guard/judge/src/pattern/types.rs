@@ -1,7 +1,7 @@
 //! A type for each language of patterns.
 //!
-//! A row calls [`words`], [`flags`] or [`verbs`], and since rows are constants a malformed one fails the build. Code may
-//! pass a plain string, which is checked in debug builds only, and so by the tests.
+//! A row calls [`words`], [`flags`] or [`verbs`], and since rows are constants a malformed one fails a debug build.
+//! Code may pass a plain string, which is checked when a debug build runs it, and so by the tests.
 
 use super::syntax;
 
@@ -13,7 +13,7 @@ macro_rules! pattern_type {
 
         /// For constants only: it panics on a malformed pattern.
         pub(crate) const fn $constructor(text: &'static str) -> $name<'static> {
-            assert!($is_valid(text), "{}", text);
+            debug_assert!($is_valid(text), "{}", text);
             $name(text)
         }
 
