@@ -129,19 +129,26 @@ pub(super) fn changes_settings(machine: &Machine, access: &Access) -> bool {
 
 fn is_settings_file(machine: &Machine, target: &Target) -> bool {
     let path = in_lower_case(&target.spelled());
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
     let mut of_projects = PROJECT_FOLDERS.iter().flat_map(|(folder, files)| files.iter().map(move |it| (folder, it)));
     let is_in_project =
-        of_projects.any(|(folder, file)| path.ends_with(file) && path.ends_with(Path::new(folder).join(file)));
+        of_projects.any(|(folder, file)| ends_alike(name, file) && path.ends_with(Path::new(folder).join(file)));
     let named = GEMINI_FILE_VARIABLES.iter().chain(&["OPENCODE_CONFIG"]).filter_map(|it| machine.path_variable(it));
     let mut single_files = named.chain(machine.home().map(|home| home.join(".claude.json")));
     (is_in_project && machine.zone(target) != Zone::Temp)
-        || USER_FOLDERS.iter().any(|folder| is_in_user_folder(machine, folder, &path))
+        || USER_FOLDERS.iter().any(|folder| is_in_user_folder(machine, folder, &path, name))
         || single_files.any(|file| in_lower_case(&file) == path)
         || MACHINE_FILES.iter().any(|file| path == Path::new(file))
 }
 
-fn is_in_user_folder(machine: &Machine, folder: &UserFolder, path: &Path) -> bool {
-    folder.files.iter().any(|file| {
+/// A quick first test of a file's name against a listed path. Every write meets each list, and comparing paths is slow.
+fn ends_alike(name: &[u8], listed: &str) -> bool {
+    let mut backwards = name.iter().rev().zip(listed.bytes().rev().take_while(|byte| *byte != b'*'));
+    backwards.all(|(own, listed)| own.eq_ignore_ascii_case(&listed))
+}
+
+fn is_in_user_folder(machine: &Machine, folder: &UserFolder, path: &Path, name: &[u8]) -> bool {
+    folder.files.iter().filter(|file| ends_alike(name, file)).any(|file| {
         let Some(parent) = path.ancestors().nth(file.split('/').count()) else { return false };
         let matches = |end: &Path| match file.strip_prefix('*') {
             Some(ending) => end.to_string_lossy().ends_with(ending),
