@@ -219,3 +219,23 @@ fn a_flow_its_failed_checks_and_a_sessions_own_worktree_open() {
     scratch.shell("echo .claude >> .git/info/exclude");
     shows(&scratch, "state advance", &["step:  green"]);
 }
+
+#[test]
+fn an_artifact_that_was_written_again_and_the_changes_during_the_checks_open() {
+    let scratch = scratch();
+    let flow = "[[flows.notes.steps]]\nname = 'draft'\nartifact = 'outline.md'\nwrites = ['code']\nchecks = 'pass'\n\
+        [[flows.notes.steps]]\nname = 'ship'\nback = ['draft']\n";
+    scratch.write("../.config/interlock/policy.toml", flow);
+    scratch.write(".interlock/phases/01-guide/outline.md", "outline\n");
+    let head = scratch.shell("echo 11120 > coverage.txt; touch lock; echo late > src/main.rs; git rev-parse HEAD");
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/evidence");
+    for name in ["state.json", "checks.json"] {
+        let text = scratch.read(samples.join(name)).replace("/home/dev", scratch.home.to_str().unwrap());
+        let text = text.replace("b3da89b20352428a11bf7ed07f3cee3a82b91193", head.trim());
+        scratch.write(format!(".interlock/{name}"), &text);
+    }
+    assert_contains(&scratch.interlock("state advance").stderr, &["since the checks passed (src/main.rs)"]);
+    let run = scratch.interlock_with("checks run", r#"[{"argv": ["sh", "-c", "echo again > coverage.txt"]}]"#);
+    assert!(!run.succeeded().stdout.contains("ran again"), "the file is known as the checks' own");
+    shows(&scratch, "state advance", &["step:  ship"]);
+}

@@ -5,7 +5,9 @@ use crate::{assert_contains, scratch};
 use model::Fingerprint;
 use scratch::Scratch;
 use serde_json::{Value, json};
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
+use std::time::UNIX_EPOCH;
 
 /// When the last call in the samples ended.
 const MOMENT: u64 = 1_798_625_548_407;
@@ -28,7 +30,7 @@ fn machine() -> Scratch {
 fn thaw(scratch: &Scratch) {
     let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/undo-and-masking");
     let home = scratch.home.to_str().unwrap();
-    let now = std::time::UNIX_EPOCH.elapsed().unwrap().as_millis() as u64;
+    let now = UNIX_EPOCH.elapsed().unwrap().as_millis() as u64;
     for sample in scratch.files(&samples) {
         let mut name = sample.strip_prefix(&samples).unwrap().to_str().unwrap().to_owned();
         for folder in ["project/.git", "project", "other"] {
@@ -130,4 +132,27 @@ fn the_log_ties_a_restore_to_its_call() {
     scratch.write("../.local/state/interlock/audit/audit.jsonl", &format!("{log}{restore}\n{of_another}\n"));
     let summary = scratch.interlock("log --summary --json").succeeded().json();
     assert_eq!([&summary["total"]["held"], &summary["total"]["undone"], &summary["skipped"]], [1, 2, 0]);
+}
+
+#[test]
+fn a_hard_linked_file_comes_back_under_both_names() {
+    const SNAPSHOT: &str = "e2838e05ace1ba95f963ac64db13f002.json";
+    const CONTENTS: &str = "e36521ced8b07407d175d6441628659c";
+    let scratch = scratch();
+    scratch.shell("echo hi > ~/notes.md; ln ~/notes.md ~/twin");
+    let file = scratch.home.join("twin").metadata().unwrap();
+    let born = file.created().map_or(0, |time| time.duration_since(UNIX_EPOCH).unwrap().as_nanos());
+
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/hard-linked");
+    let mut snapshot = scratch.read_json(samples.join(SNAPSHOT));
+    snapshot["created"] = (UNIX_EPOCH.elapsed().unwrap().as_millis() as u64).into();
+    snapshot["versions"][0]["hard_linked"] = Fingerprint::of([format!("{} {born}", file.ino())]).to_string().into();
+    let home = scratch.home.to_str().unwrap();
+    let undo =
+        format!("../.local/state/interlock/repositories/{}/undo", Fingerprint::of([format!("{home}/project/.git")]));
+    scratch.write(format!("{undo}/snapshots/{SNAPSHOT}"), &snapshot.to_string().replace("/home/dev", home));
+    scratch.write(format!("{undo}/objects/{CONTENTS}"), &scratch.read(samples.join(CONTENTS)));
+
+    scratch.interlock("undo S-e2838e05").succeeded();
+    assert_eq!(scratch.shell("cat ~/notes.md ~/twin"), "only\nonly\n");
 }

@@ -6,6 +6,7 @@ use std::fs::{self, File, Metadata};
 use std::io::{self, ErrorKind, Read, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 use tempfile::NamedTempFile;
 
 /// Up to this size a file is read into memory.
@@ -79,7 +80,8 @@ impl Objects {
     pub fn hard_linked(&self, file: &Metadata) -> Option<Fingerprint> {
         let is_shared = file.is_file() && file.nlink() > 1 && !self.path(&link_to(file)).exists();
         // An inode's number is given out again.
-        is_shared.then(|| Fingerprint::of([format!("{} {:?}", file.ino(), file.created().ok())]))
+        let born = file.created().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+        is_shared.then(|| Fingerprint::of([format!("{} {}", file.ino(), born.as_nanos())]))
     }
 
     pub fn link(&self, path: &Path, file: &Metadata) -> io::Result<Contents> {
