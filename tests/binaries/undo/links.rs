@@ -50,3 +50,15 @@ fn a_restore_writes_through_no_link_to_another_file() {
     scratch.interlock("undo --last").succeeded();
     assert_eq!(scratch.shell("cat twin ~/other.md"), "only\nother\n");
 }
+
+#[test]
+fn a_hard_linked_program_comes_back_while_it_runs() {
+    let scratch = scratch();
+    scratch.shell("cp /bin/cat tool; ln tool twin");
+    scratch.play("cp /bin/sh tool");
+    let mut running = scratch.command(scratch.path("tool").to_str().unwrap()).spawn().unwrap();
+    scratch.interlock("undo --last").succeeded();
+    drop(running.stdin.take());
+    running.wait().unwrap();
+    scratch.shell("cmp tool /bin/cat");
+}

@@ -84,17 +84,13 @@ impl Timeline<'_> {
                 fs::create_dir_all(folder).and_then(|()| std::os::unix::fs::symlink(target, path))
             }
             (State::File { mode, .. }, Some(source)) if self.is_still_hard_linked(version) => {
-                write_in_place(&source, path, *mode)
+                match write_in_place(&source, path, *mode) {
+                    // A program that is running can only be replaced.
+                    Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => replace(&source, path, *mode),
+                    written => written,
+                }
             }
-            (State::File { mode, .. }, Some(source)) => {
-                fs::create_dir_all(folder)?;
-                let partial = folder.join(PARTIAL_FILE);
-                let _ = fs::remove_file(&partial);
-                let copied = fs::copy(source, &partial)
-                    .and_then(|_| fs::set_permissions(&partial, Permissions::from_mode(*mode)))
-                    .and_then(|()| fs::rename(&partial, path));
-                copied.inspect_err(|_| drop(fs::remove_file(&partial)))
-            }
+            (State::File { mode, .. }, Some(source)) => replace(&source, path, *mode),
             (State::File { .. }, None) => Err(io::Error::other("it was never saved")),
         }
     }
@@ -104,6 +100,17 @@ impl Timeline<'_> {
         let now = || self.objects.hard_linked(&look(&version.path).ok()??);
         version.hard_linked.is_some() && version.hard_linked == now()
     }
+}
+
+fn replace(source: &Path, path: &Path, mode: u32) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let partial = folder.join(PARTIAL_FILE);
+    let _ = fs::remove_file(&partial);
+    let copied = fs::copy(source, &partial)
+        .and_then(|_| fs::set_permissions(&partial, Permissions::from_mode(mode)))
+        .and_then(|()| fs::rename(&partial, path));
+    copied.inspect_err(|_| drop(fs::remove_file(&partial)))
 }
 
 /// A rename would part the path from the file's other names, and leave those with the wrong contents.
