@@ -107,6 +107,13 @@ fn the_checks_that_a_change_may_have_missed_run_again() {
 }
 
 #[test]
+fn a_generator_and_its_formatter_cost_only_one_second_run() {
+    let (scratch, scripts) = (checking(), ["echo raw > generated.py", "echo formatted > generated.py"]);
+    assert_eq!([run_scripts(&scratch, &scripts).1, run_scripts(&scratch, &scripts).1], [[2, 2], [1, 1]]);
+    verify(&scratch).succeeded();
+}
+
+#[test]
 fn a_file_that_every_run_changes_costs_only_one_second_run() {
     let scratch = checking();
     let (report, runs) = run_scripts(&scratch, &["echo $$ > coverage.txt"]);

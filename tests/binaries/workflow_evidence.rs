@@ -57,7 +57,9 @@ fn the_same_text_counts_again_if_a_call_writes_it_and_not_if_only_its_time_chang
     let scratch = scratch();
     scratch.start_workflow("triage plan plan-review plan");
     let text = scratch.read(PLAN);
-    for command in [&format!("touch {PLAN}"), "git stash -uq && git stash pop -q"] {
+    for command in
+        [&format!("touch {PLAN}"), &format!("sed -i s/absent/x/ {PLAN}"), "git stash -uq && git stash pop -q"]
+    {
         scratch.play(command);
         assert_contains(&refusal(&scratch, "plan-review"), &["hasn't been written since"]);
     }

@@ -49,10 +49,9 @@ impl Evidence {
         match fresh.max_by_key(|found| found.stamp.modified) {
             None if self.artifacts.is_empty() => lack("is missing"),
             None if written.is_empty() => lack("is empty"),
-            None => Some(
-                Problem::new(format!("`{path}` hasn't been written since the step was last entered"))
-                    .help("change it, or if its text is still right, have the agent write the whole file again"),
-            ),
+            None => Some(Problem::new(format!("`{path}` hasn't been written since the step was last entered")).help(
+                "change it, or if its text is still right, have the agent write the whole file again, by this path",
+            )),
             Some(found) if name == artifacts::VERIFICATION => match Verification::parse(&found.text) {
                 Ok(verification) if verification.has_passed() => None,
                 Ok(verification) => Some(Problem {

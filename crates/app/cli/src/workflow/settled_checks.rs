@@ -45,17 +45,16 @@ pub(super) fn run(
     }
 
     let (before, existing) = (checkout.code(settings)?, checkout.code_paths()?);
+    let mut changed_again = BTreeSet::new();
     for ((number, check), outcome) in (1..=outdated).zip(checks).zip(&mut outcomes) {
+        // Check by check, since a formatter may take back what a generator has just changed.
+        let before_check = checkout.code(settings)?;
         *outcome = run_check(check, &format!("[{number}/{count}, again]"))?;
+        changed_again.extend(checkout.changes_since(&before_check, settings)?);
     }
-    let mut unchecked = Vec::new();
-    for name in checkout.changes_since(&before, settings)? {
-        if causes.contains(&name) {
-            outputs.push(name);
-        } else if !outputs.contains(&name) && existing.contains(&name) {
-            // A new file is left out, since a report may get another name in each run.
-            unchecked.push(name);
-        }
-    }
+    outputs.extend(changed_again.into_iter().filter(|name| causes.contains(name)));
+    let mut unchecked = checkout.changes_since(&before, settings)?;
+    // A new file is left out, since a report may get another name in each run.
+    unchecked.retain(|name| !outputs.contains(name) && existing.contains(name));
     Ok(Settled { outcomes, changes: CodeChanges { outputs, unchecked }, causes })
 }

@@ -21,7 +21,9 @@ pub(super) fn note_writes(judgement: &Judgement, machine: &Machine) {
 
 fn files_written(part: &Part) -> impl Iterator<Item = &Path> {
     part.effects.iter().filter_map(|access| match (&access.target, access.action) {
-        (Target::Path(path), Action::Write) if part.writing(&access.target) != Writing::Adds => Some(path.as_path()),
+        (Target::Path(path), Action::Write) if part.writing(&access.target) == Writing::Replaces => {
+            Some(path.as_path())
+        }
         _ => None,
     })
 }
