@@ -16,16 +16,37 @@ pub struct RailsDatabase {
 }
 
 /// The databases that Rails would change in that `mode`, such as `test`. None if the file doesn't say.
-pub fn rails_databases(text: &str, mode: &str, variable: Environment) -> Option<Vec<RailsDatabase>> {
+/// `tasks` are such as `db:migrate`. A run with none may change any database.
+pub fn rails_databases(text: &str, mode: &str, tasks: &[&str], variable: Environment) -> Option<Vec<RailsDatabase>> {
     let file = Node::from_yaml(&erb::render(model::text::without_bom(text), mode, variable))?;
     let section = Some(file.get(mode)).filter(|section| section.exists())?;
     let has_several = !section.entries().is_empty() && section.entries().iter().all(|(_, it)| !it.entries().is_empty());
-    let named = match has_several {
+    let named: Vec<(&str, &Node)> = match has_several {
         true => section.entries().iter().map(|(name, settings)| (name.as_str(), settings)).collect(),
         false => vec![("primary", section)],
     };
-    let databases = named.into_iter().filter_map(|(name, own)| database(name, own, file.get("shared"), variable));
-    Some(databases.collect())
+    let is_reached = |name: &str, own: &Node| tasks.is_empty() || tasks.iter().any(|it| reaches(it, name, own, &named));
+    let reached = named.iter().filter(|(name, own)| is_reached(name, own));
+    Some(reached.filter_map(|(name, own)| database(name, own, file.get("shared"), variable)).collect())
+}
+
+/// Whether a task may change the database called `name`, which is one of `all`.
+fn reaches(task: &str, name: &str, own: &Node, all: &[(&str, &Node)]) -> bool {
+    let words: Vec<&str> = task.split(':').collect();
+    let ["db", verb, rest @ ..] = words.as_slice() else { return true };
+    let is_listed = |wanted: &str| all.iter().any(|(name, _)| *name == wanted);
+    let primary = if is_listed("primary") { Some("primary") } else { all.first().map(|(name, _)| *name) };
+    match *verb {
+        // Seeds go through the models, whose database is the primary one whatever its settings say.
+        "seed" | "setup" | "reset" | "prepare" if primary == Some(name) => true,
+        "seed" | "setup" | "reset" | "prepare" | "migrate" | "rollback" | "forward" | "create" | "drop" | "purge"
+        | "schema" | "structure" | "test" | "truncate_all" => match rest.last().filter(|last| is_listed(last)) {
+            Some(chosen) => *chosen == name,
+            None => !own.get("database_tasks").is("false"),
+        },
+        // One of the project's own.
+        _ => true,
+    }
 }
 
 /// None for a replica, which is only read, and for a file.

@@ -8,7 +8,7 @@ fn places(text: &str) -> String {
         "DATABASE_URL" => text.contains("# with a URL").then(|| "pg://url/u".to_owned()),
         _ => None,
     };
-    let Some(databases) = rails_databases(text, "test", &variable) else { return "none".into() };
+    let Some(databases) = rails_databases(text, "test", &[], &variable) else { return "none".into() };
     let places = databases.into_iter().flat_map(|it| [it.url, it.host, it.name]).filter(|place| !place.is_empty());
     places.collect::<Vec<_>>().join(" ").replace(UNKNOWN, "?")
 }
@@ -32,6 +32,30 @@ fn a_url_in_the_file_goes_before_the_variable_and_that_before_the_other_settings
         ("test: [", "none"),
     ] {
         assert_eq!(places(text), expected, "{text}");
+    }
+}
+
+#[test]
+fn a_task_reaches_only_the_databases_that_it_manages_or_names() {
+    let text = "test: {primary: {host: a}, queue: {host: b}, legacy: {host: c, database_tasks: false}}";
+    let unmanaged = "test: {host: a, database_tasks: false}";
+    for (text, tasks, expected) in [
+        (text, "db:migrate", "ab"),
+        (text, "db:drop:all db:seed", "ab"),
+        (text, "db:migrate:primary", "a"),
+        (text, "db:schema:load:queue", "b"),
+        (text, "db:rollback:queue db:create:primary", "ab"),
+        (text, "db:reset:queue", "ab"),
+        (text, "db:migrate test", "abc"),
+        (text, "db:import:queue", "abc"),
+        (text, "", "abc"),
+        (unmanaged, "db:migrate", ""),
+        (unmanaged, "db:seed", "a"),
+        ("test: {primary: {adapter: sqlite3}, queue: {host: b}}", "db:migrate:primary", ""),
+    ] {
+        let tasks: Vec<&str> = tasks.split_whitespace().collect();
+        let databases = rails_databases(text, "test", &tasks, &|_| None).unwrap();
+        assert_eq!(databases.into_iter().map(|it| it.host).collect::<String>(), expected, "{tasks:?}");
     }
 }
 

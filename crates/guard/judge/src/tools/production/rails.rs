@@ -3,6 +3,7 @@
 use super::addresses::names_production;
 use super::runners::Job;
 use super::variables::{self, Origin};
+use crate::pattern::listed;
 use crate::table::Run;
 use crate::value;
 use std::cell::RefCell;
@@ -29,7 +30,9 @@ impl Settings {
             asked.borrow_mut().push((name.to_owned(), value.clone(), origin));
             Some(value)
         };
-        let databases = tasks::rails_databases(&text, mode, &variable)?;
+        let operands = run.args.operands.iter().map(|operand| &*operand.text);
+        let tasks: Vec<&str> = operands.filter(|it| listed("rails rake", run.program) && !it.contains('=')).collect();
+        let databases = tasks::rails_databases(&text, mode, &tasks, &variable)?;
         let places = databases.into_iter().flat_map(|it| [("url", it.url), ("host", it.host), ("database", it.name)]);
         let places = places.filter(|(_, place)| !place.is_empty()).collect();
         Some(Self { file, places, variables: asked.into_inner() })
