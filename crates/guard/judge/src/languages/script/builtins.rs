@@ -22,6 +22,10 @@ const EQUIVALENTS: &[(&str, &str)] = &[
     ("scalar escapeshellcmd quotemeta Shellwords.escape trim strval array_values", "list"),
     ("rename move mv File.Copy.move FileUtils.mv FileUtils.move", "os.rename"),
     ("copy cp cp_r File.Copy.copy FileUtils.cp_r", "shutil.copy"),
+    ("symlink", "os.symlink"),
+    ("link", "os.link"),
+    ("ln_s", "FileUtils.ln_s"),
+    ("ln_sf", "FileUtils.ln_sf"),
     ("fopen File.new", "io.open"),
     ("File.binwrite IO.write", "File.write"),
 ];

@@ -89,11 +89,14 @@ impl<'a> Reader<'a, '_, '_> {
         Some(Object::Database(database))
     }
 
-    /// Active Record's `delete_all` and `destroy_all`, and Laravel's `truncate`.
-    pub(super) fn delete_records(&mut self, owner: &Object<'a>, name: &str) {
+    /// Laravel's `truncate`.
+    fn delete_records(&mut self, owner: &Object<'a>, name: &str) {
         let model = if let Object::Named(call) = owner { call.split('.').next().unwrap_or(call) } else { UNKNOWN };
-        let text = Value::derived(format!("DELETE FROM {model}"));
-        self.record(name, Effect::Sql { text, database: self.database_of(owner) });
+        self.record_sql(owner, name, &format!("DELETE FROM {model}"));
+    }
+
+    pub(super) fn record_sql(&mut self, owner: &Object<'a>, name: &str, statement: &str) {
+        self.record(name, Effect::Sql { text: Value::derived(statement), database: self.database_of(owner) });
     }
 
     fn collect_address(&mut self, object: &Object<'a>, address: &mut Vec<Value>, levels: u8) {
@@ -162,7 +165,7 @@ impl<'a> Reader<'a, '_, '_> {
         let is_sql = matches!(owner, Object::Database(_)) || sql::plainly_loses_data(&text);
         if is_sql && !value::is_opaque(&text) {
             self.spend(text.len() / 16);
-            self.record(name, Effect::Sql { text: Value::derived(&*text), database: self.database_of(owner) });
+            self.record_sql(owner, name, &text);
         }
     }
 }

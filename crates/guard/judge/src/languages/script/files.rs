@@ -1,4 +1,4 @@
-//! The calls that delete, write, move and read files.
+//! The calls that delete, write, move, link and read files.
 
 use super::calls::Arguments;
 use super::objects::Object;
@@ -18,6 +18,9 @@ const COPIES: &str = "copyfile copy2 copytree copyFileSync cpSync";
 
 /// The modules in which the plainer names are about files too.
 const MODULES: &str = "os shutil fs Deno Bun File FileUtils io codecs";
+/// The functions of those modules that make a link, and the flags with which `ln` does the same.
+const LINKS: &[(&str, &str)] =
+    &[("symlink symlinkSync", "-sT"), ("link linkSync", "-T"), ("ln_s", "-s"), ("ln_sf", "-sf"), ("ln", "-P")];
 
 impl<'a> Reader<'a, '_, '_> {
     fn change(&mut self, name: &str, change: Change, paths: &Object<'a>) {
@@ -40,6 +43,12 @@ impl<'a> Reader<'a, '_, '_> {
     fn rename(&mut self, name: &str, old: &Object<'a>, new: &Object<'a>) {
         self.change(name, Change::new(Action::MoveAway, true), old);
         self.write(name, Writing::Replaces, new);
+    }
+
+    /// As the `ln` that does the same, so that later steps are judged where they land.
+    fn link(&mut self, name: &str, flags: &str, original: Object<'a>, link: Object<'a>) {
+        let words = self.words(&[Object::text("ln"), Object::text(flags), Object::text("--"), original, link]);
+        self.record(name, Effect::Program { words, is_shown: false });
     }
 
     pub(super) fn file_call(&mut self, module: &str, name: &str, given: &Arguments<'a>) -> Option<Object<'a>> {
@@ -74,6 +83,8 @@ impl<'a> Reader<'a, '_, '_> {
             self.write(&shown, Writing::Replaces, &second);
         } else if name == "renameSync" || is("rename replace move moveSync") {
             self.rename(&shown, &path, &second);
+        } else if let Some((_, flags)) = LINKS.iter().find(|(names, _)| is(names)) {
+            self.link(&shown, flags, path, second);
         } else if name == "open" && (is("open") || module.is_empty()) && module != "os" {
             return Some(self.open(&path, &given.at_or_named(1, "mode")));
         } else if listed("readFileSync file_get_contents", name)
@@ -101,7 +112,9 @@ impl<'a> Reader<'a, '_, '_> {
             "rename" | "replace" => self.rename(name, &own, &given.get(0)),
             "open" => return Some(self.open(&own, &given.at_or_named(0, "mode"))),
             "read_text" | "read_bytes" => return Some(Object::Contents(path)),
-            _ => return None,
+            "symlink_to" | "make_symlink" => self.link(name, "-sT", given.get(0), own),
+            "hardlink_to" | "make_link" => self.link(name, "-T", given.get(0), own),
+            _ => return self.file_test(name, &own),
         }
         Some(Object::Unknown)
     }

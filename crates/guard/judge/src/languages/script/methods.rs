@@ -33,6 +33,7 @@ impl<'a> Reader<'a, '_, '_> {
             Object::OpenFile(path) if matches!(name, "read" | "readlines" | "text") => {
                 Some(Object::Contents(path.clone()))
             }
+            Object::OpenFile(path) if name == "exists" => self.file_test("is_file", &Object::Path(path.clone())),
             Object::Contents(_) if listed("toString decode strip rstrip trim", name) => Some(owner.clone()),
             Object::Parser(is_chosen) => Some(self.parser_method(*is_chosen, name, given)),
             Object::Options if name == "get" => Some(self.element(owner, &given.get(0))),

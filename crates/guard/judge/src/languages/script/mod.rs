@@ -3,10 +3,12 @@
 //! Values are worked out as far as literals, arguments and the usual helpers go. A function counts once something calls
 //! it, and a branch unless its condition is known to fail. Lua and R get only their plain calls read.
 
+mod active_record;
 mod builtins;
 mod calls;
 mod command_line;
 mod commands;
+mod conditions;
 mod drivers;
 mod evaluate;
 mod files;

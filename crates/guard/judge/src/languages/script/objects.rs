@@ -160,6 +160,8 @@ impl<'a> Object<'a> {
             (Self::Nothing, Self::Nothing) => Some(true),
             (Self::Flag(one), Self::Flag(other)) => Some(one == other),
             (Self::Number(one), Self::Number(other)) => Some(one == other),
+            // Only some languages take `true` for 1.
+            (Self::Flag(_), Self::Number(_)) | (Self::Number(_), Self::Flag(_)) => None,
             (Self::Record(one), Self::Record(other)) => Some(one == other),
             (Self::Nothing, Self::List(_) | Self::Record(_) | Self::Function(_))
             | (Self::List(_) | Self::Record(_) | Self::Function(_), Self::Nothing) => Some(false),

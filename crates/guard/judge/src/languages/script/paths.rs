@@ -67,7 +67,7 @@ impl<'a> Reader<'a, '_, '_> {
 
     pub(super) fn path_call(&mut self, module: &str, name: &str, given: &Arguments<'a>) -> Option<Object<'a>> {
         const MODULES: &str = "os os.path path pathlib pathlib.Path Path tempfile fs glob fast-glob globby url process \
-            Deno Dir File zx";
+            Deno Dir File FileTest zx";
         if !module.is_empty() && !listed(MODULES, module) {
             return None;
         }
@@ -109,7 +109,8 @@ impl<'a> Reader<'a, '_, '_> {
             "listdir" | "readdirSync" | "readdir" if given.positional.len() <= 1 => {
                 self.heap.list(vec![Object::text("*")])
             }
-            _ => return None,
+            "exist?" if module == "Dir" => return self.file_test("directory?", &given.get(0)),
+            _ => return self.file_test(name, &given.get(0)),
         })
     }
 

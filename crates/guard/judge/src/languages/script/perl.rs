@@ -27,6 +27,11 @@ impl<'a> Reader<'a, '_, '_> {
                 let paths = patterns.split_whitespace().map(|it| Object::text(self.expand_home(it))).collect();
                 self.heap.list(paths)
             }
+            // Outside a function, it tells a required file from the script itself.
+            "caller" if matches!(first, Object::Nothing | Object::Number(0)) => {
+                let module = self.frames.last().filter(|frame| frame.function.is_none())?;
+                if module.file.is_some() { Object::text("main") } else { Object::Nothing }
+            }
             "open" => self.perl_open(&rest),
             "getopts" | "Getopt.Std.getopts" => {
                 let letters = first.exact()?;

@@ -9,7 +9,7 @@ use crate::pattern::listed;
 const ITERATES: &str = "each each_* reverse_each find_each map collect flat_map times upto";
 pub(super) const CHANGES_TEXT: &str = "*! concat prepend replace insert clear";
 /// These run their block at once. Any other block, such as a test's or a task's, waits for more.
-const RUNS_BLOCK: &str = "tap then loop transaction open popen* mktmpdir synchronize timeout with_connection measure \
+const RUNS_BLOCK: &str = "tap then loop transaction open popen* mktmpdir synchronize timeout measure \
     with_unbundled_env with_original_env silence";
 
 impl<'a> Reader<'a, '_, '_> {
@@ -31,7 +31,7 @@ impl<'a> Reader<'a, '_, '_> {
         })
     }
 
-    fn run_given_block(&mut self, given: &Arguments<'a>, values: Vec<Object<'a>>) -> Option<Object<'a>> {
+    pub(super) fn run_given_block(&mut self, given: &Arguments<'a>, values: Vec<Object<'a>>) -> Option<Object<'a>> {
         let Object::Function(block) = given.keyword(BLOCK)? else { return None };
         let values = match values.as_slice() {
             [list @ Object::List(_)] if block.code.parameters.len() > 1 => self.items_of(list),
@@ -162,9 +162,8 @@ impl<'a> Reader<'a, '_, '_> {
     }
 
     fn call_on_anything(&mut self, name: &str, owner: &Object<'a>, given: &Arguments<'a>) -> Option<Object<'a>> {
-        if listed("delete_all destroy_all", name) {
-            self.delete_records(owner, name);
-            return Some(Object::Unknown);
+        if let Some(result) = self.model_call(name, owner, given) {
+            return Some(result);
         }
         given.keyword(BLOCK)?;
         if listed(RUNS_BLOCK, name) {

@@ -4,7 +4,7 @@ use super::super::Language;
 use super::super::parser::Parser;
 use super::super::tokens::Kind;
 use super::super::tree::{Block, Expression, Function, Parameter, Statement, Takes};
-use super::{BLOCK, returning_last};
+use super::{BLOCK, call, returning_last};
 
 fn parameter(name: &str, takes: Takes) -> Parameter<'_> {
     Parameter { pattern: Expression::Name(name), default: None, takes }
@@ -65,6 +65,15 @@ impl<'a> Parser<'a> {
             parser.eat("|");
             function("", parameters, parser.guarded_body(returning_last))
         })
+    }
+
+    /// Ruby's `&:name`, if it comes next, as the block that calls `name` on its argument.
+    pub(super) fn symbol_as_block(&mut self) -> Option<Expression<'a>> {
+        let symbol = self.token(1).filter(|_| self.is_ruby() && self.next() == "\\")?;
+        let Kind::Text(std::borrow::Cow::Borrowed(name)) = symbol.kind else { return None };
+        let result = call(Expression::Member(Box::new(Expression::Name("_1")), name), Vec::new(), symbol.offset);
+        self.position += 2;
+        Some(function("", vec![parameter("_1", Takes::One)], vec![Statement::Return(result)]))
     }
 
     /// From after Ruby's `->`.

@@ -283,7 +283,13 @@ impl<'a> Lexer<'a> {
                 self.position += 2;
                 return self.push(Kind::Word("-1"));
             }
-            // A test of a file, as in `-d $folder`.
+            // A test of a file, as in `-d $folder`. Those that ask whether it is there are functions.
+            [b'-', b'e' | b'f' | b'd', next, ..]
+                if self.language == Language::Perl && expects_value && !is_name(*next) =>
+            {
+                let test = self.take(2);
+                return self.push(Kind::Word(test));
+            }
             [b'-', b'a'..=b'z' | b'A'..=b'Z', next, ..] if !is_ruby && expects_value && !is_name(*next) => (2, "~"),
             // In `rm_rf ["a"]` the brackets are an argument.
             [b'[', ..] if is_ruby && expects_value && !self.starts_line => {

@@ -97,12 +97,12 @@ impl<'a> Lexer<'a> {
         }
         self.position += 1;
         if !self.rest().starts_with(['"', '\'']) {
-            let name = match self.take_while(is_name) {
-                "" => self.take_while(|byte| b"+-*/%<=>!~^&|`".contains(&byte)),
-                name => name,
-            };
+            let start = self.position;
+            if self.take_while(is_name).is_empty() {
+                self.take_while(|byte| b"+-*/%<=>!~^&|`".contains(&byte));
+            }
             self.position += usize::from(self.rest().starts_with(['?', '!']));
-            self.push(Kind::Text(name.into()));
+            self.push(Kind::Text(self.code.get(start..self.position).unwrap_or_default().into()));
         }
         true
     }

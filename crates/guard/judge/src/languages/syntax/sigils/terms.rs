@@ -8,7 +8,8 @@ use super::{BLOCK, call, has_sigil, is_connective, value_of_block};
 use crate::pattern::listed;
 
 /// Perl's functions that take one value, so that an operator after it isn't theirs.
-const TAKES_ONE: &str = "defined exists delete scalar ref length lc uc shift pop keys values chdir rmdir caller";
+const TAKES_ONE: &str =
+    "defined exists delete scalar ref length lc uc shift pop keys values chdir rmdir caller -e -f -d";
 /// Perl's functions whose first argument is a list as a whole.
 const TAKES_LIST: &str = "push unshift splice shift pop scalar defined keys values";
 /// In PHP, these need no brackets.
@@ -174,7 +175,7 @@ impl<'a> Parser<'a> {
             (_, "nil" | "undef" | "NULL") if self.next() != "(" => return Expression::Name("null"),
             (Language::Php, "TRUE") => return Expression::Name("true"),
             (Language::Php, "FALSE") => return Expression::Name("false"),
-            _ if name.starts_with(|it: char| it.is_ascii_digit() || it == '-') => return Expression::Name(name),
+            _ if name.starts_with(|it: char| it.is_ascii_digit()) || name == "-1" => return Expression::Name(name),
             _ => {}
         }
         let mut callee = Expression::Name(name);
@@ -265,6 +266,9 @@ impl<'a> Parser<'a> {
     }
 
     fn argument(&mut self, read: fn(&mut Self) -> Expression<'a>) -> Item<'a> {
+        if let Some(block) = self.symbol_as_block() {
+            return Item { key: Some(BLOCK.into()), value: block, is_spread: false };
+        }
         // Perl spreads every list that isn't behind a reference.
         let is_flattened = self.is_perl() && !self.next().starts_with(['$', '[', '{', '\\']);
         let is_spread = self.eat("...") || is_flattened;
