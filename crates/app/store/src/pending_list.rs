@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[derive(Serialize, Deserialize)]
 pub struct PendingList {
     /// When old records were last removed.
-    pub(crate) pruned: Option<Timestamp>,
+    pruned: Option<Timestamp>,
     /// The newest first.
     headlines: Vec<Headline>,
 }
@@ -18,6 +18,16 @@ impl PendingList {
     pub(crate) fn of(requests: &[Request], now: Timestamp) -> Self {
         let pending = requests.iter().filter(|request| request.status(now) == RequestStatus::Pending);
         Self { pruned: None, headlines: pending.map(Headline::of).collect() }
+    }
+
+    /// As [`of`](Self::of), but keeps the headlines that it has, since masking a long command takes milliseconds.
+    pub(crate) fn after_pruning(mut self, kept: &[Request], now: Timestamp) -> Self {
+        let mut headlines = Vec::new();
+        for request in kept.iter().filter(|request| request.status(now) == RequestStatus::Pending) {
+            let known = self.headlines.iter().position(|headline| headline.nonce == request.nonce);
+            headlines.push(known.map_or_else(|| Headline::of(request), |index| self.headlines.swap_remove(index)));
+        }
+        Self { pruned: Some(now), headlines }
     }
 
     pub(crate) fn is_changed_by(before: &[Request], after: &[Request]) -> bool {

@@ -161,8 +161,7 @@ impl Requests {
         all.iter().filter(|request| !request.is_live(now)).for_each(|request| copies::remove(request, self.client));
         let mut kept = all.clone();
         approvals::prune(&mut kept, now);
-        let mut list = PendingList::of(&kept, now);
-        list.pruned = Some(now);
+        let list = self.pending_list(now)?.after_pruning(&kept, now);
         self.save_with_list(&all, &kept, &list)?;
         crate::sessions::remove_older_than(&self.news, Request::LIFE)
     }
