@@ -63,8 +63,8 @@ fn order(program: &str, folder: &Path) -> io::Result<Vec<String>> {
     Ok(vec![format!("-Wl,--symbol-ordering-file={}", file.display()), "-Wl,--no-warn-symbol-ordering".into()])
 }
 
-/// Another compiler, or a build from git, ends each name in another hash. So the commonest functions, which come before
-/// the blank line, are also gathered by the rest of their names. The tables for unwinding go, since nothing unwinds.
+/// Another compiler, or a crate's new version, ends each name in another hash. So the commonest functions, before the
+/// blank line, are also gathered by the rest of their names. The tables for unwinding go, since nothing unwinds.
 fn layout(program: &str, folder: &Path) -> io::Result<Vec<String>> {
     let commonest = hot_code(program).take_while(|line| !line.is_empty());
     let names: BTreeSet<&str> = commonest.filter_map(|symbol| Some(symbol.rsplit_once("17h")?.0)).collect();
