@@ -120,3 +120,23 @@ fn a_long_script_is_read_and_one_that_is_no_text_or_too_large_passes() {
         assert!(scratch.bash(command).is_silent(), "{command}");
     }
 }
+
+#[test]
+fn known_text_for_eval_is_judged_at_the_line_that_hands_it_over() {
+    let scratch = scratch();
+    for (command, verdict) in [
+        (r#"ruby -e 'eval %q{system("git push -f")}'"#, "hold"),
+        (r#"perl -e 'eval q{system("git push -f")}'"#, "hold"),
+        (r#"php -r 'eval("system(\"git push -f\");");'"#, "hold"),
+        (r#"python3 -c 'import os; exec("""os.system("git push -f")""")'"#, "hold"),
+        (r#"node -e 'eval(`require("child_process").execSync("git push -f")`)'"#, "hold"),
+        (r#"ruby -e 'eval %q{puts "git push -f"}'"#, "pass"),
+        (r#"ruby -e 'eval %q{system("git push -f")} if false'"#, "pass"),
+        (r#"perl -e '$again = q{eval $again}; eval $again'"#, "pass"),
+        (r#"python3 -c 'exec(input())'"#, "pass"),
+    ] {
+        assert_eq!(scratch.bash(command).verdict(), verdict, "{command}");
+    }
+    scratch.write("ship.rb", "code = 'puts \"é\"; system(\"git push -f\")'\n\neval code\n");
+    assert_contains(&scratch.dialog("ruby ship.rb"), &["ship.rb:3"]);
+}

@@ -162,7 +162,10 @@ fn another_checkout_is_covered_once_the_session_has_moved_into_it() {
     scratch.shell("git init -q ../other; echo work > ../other/notes.md");
     let away = scratch.with("CLAUDE_PROJECT_DIR", &scratch.project).in_folder("../other");
     away.checkpoint_after(&away.bash_call("cd ../other"));
-    assert_contains(&away.play("perl -e 'eval q{unlink glob q(*.md)}'").to_agent(), &["removed notes.md"]);
+    assert_contains(
+        &away.play("perl -e 'eval $ENV{UNSET} . q{unlink glob q(*.md)}'").to_agent(),
+        &["removed notes.md"],
+    );
     away.interlock("undo --last").succeeded();
     assert_eq!(scratch.read("../other/notes.md"), "work\n");
 }

@@ -3,15 +3,19 @@
 use super::{snapshots, undo_folder};
 use crate::{assert_contains, scratch};
 
-/// Text that is handed to `eval` is not read, so only a checkpoint finds what it takes.
-const WIPE: &str = "perl -e 'eval q{unlink glob q(*.md)}'";
+/// Text for `eval` that can't be worked out isn't read, so only a checkpoint finds what it takes.
+const WIPE: &str = "perl -e 'eval $ENV{UNSET} . q{unlink glob q(*.md)}'";
 
 #[test]
 fn a_script_that_one_call_runs_in_another_checkout_is_covered() {
     for (setup, folder, command) in [
         ("git init -q ../other", "../other", format!("cd ../other && {WIPE}")),
         ("git init -q ../other; mkdir ../other/src", "../other/src", format!("(cd ~/other/src; {WIPE})")),
-        ("git init -q ../other", "../other", "perl -e 'eval q{unlink glob qq($ARGV[0]/*.md)}' ../other".into()),
+        (
+            "git init -q ../other",
+            "../other",
+            "perl -e 'eval $ENV{UNSET} . q{unlink glob qq($ARGV[0]/*.md)}' ../other".into(),
+        ),
         ("git worktree add -q .claude/worktrees/a", ".claude/worktrees/a", format!("cd .claude/worktrees/a && {WIPE}")),
     ] {
         let scratch = scratch();

@@ -102,7 +102,7 @@ fn a_data_set_leaves_room_in_the_checkpoint_for_the_rest() {
     }
     scratch.shell("mkdir z; echo only | tee c/users.db z/notes.md");
     scratch.checkpoint();
-    let told = scratch.play("perl -e 'eval q{unlink glob q(?/*.*)}'").to_agent();
+    let told = scratch.play("perl -e 'eval $ENV{UNSET} . q{unlink glob q(?/*.*)}'").to_agent();
     assert_contains(&told, &["removed c/users.db, z/notes.md"]);
 }
 
@@ -113,7 +113,7 @@ fn a_file_that_is_only_touched_keeps_its_copy_when_there_is_no_room_for_another(
     scratch.checkpoint();
     limit_to_one_megabyte(&scratch);
     scratch.play("touch data.raw");
-    scratch.play("perl -e 'eval q{unlink glob q(*.raw)}'");
+    scratch.play("perl -e 'eval $ENV{UNSET} . q{unlink glob q(*.raw)}'");
     scratch.interlock("undo --last").succeeded();
     assert_eq!(scratch.path("data.raw").metadata().unwrap().len(), 300_000);
 }

@@ -29,7 +29,7 @@ fn a_restore_reaches_every_name_of_a_hard_linked_file_and_can_be_taken_back() {
         ("twin", "echo hi > twin"),
         ("../twin", "echo hi > ~/twin"),
         ("node_modules/twin", "echo hi > node_modules/twin"),
-        ("twin", "perl -e 'eval q{open F, q(>), q(tw).q(in); print F qq(hi\\n)}'"),
+        ("twin", "perl -e 'eval $ENV{UNSET} . q{open F, q(>), q(tw).q(in); print F qq(hi\\n)}'"),
     ] {
         let scratch = scratch();
         scratch.shell(&format!("mkdir node_modules; echo only > ~/notes.md; ln ~/notes.md {name}"));

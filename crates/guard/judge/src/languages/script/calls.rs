@@ -103,6 +103,10 @@ impl<'a> Reader<'a, '_, '_> {
             let tag = method.map_or(owner.clone(), |method| self.member(&owner, method));
             return self.call_tag(&tag, spelled, &arguments.positional);
         }
+        let evaluates = spelled == "eval" || (spelled == "exec" && self.is_python());
+        if evaluates && method.is_none() && !matches!(owner, Object::Function(_)) {
+            self.run_evaluated(&arguments.get(0));
+        }
         let result = match method {
             Some(method) => self.call_method(&owner, method, &arguments),
             None => self.call_object(&owner, &arguments),

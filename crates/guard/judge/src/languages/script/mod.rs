@@ -39,12 +39,13 @@ const FUEL: usize = 50_000;
 
 pub(crate) fn outline(run: &Run, script: &Script, language: Language) -> Outline {
     let sources = Default::default();
+    let evaluated = Default::default();
     let trees = Default::default();
     let mut reader = Reader {
         run,
         script,
         language,
-        shelf: Shelf { sources: &sources, trees: &trees },
+        shelf: Shelf { sources: &sources, evaluated: &evaluated, trees: &trees },
         scope: run.scope.clone(),
         heap: Heap::default(),
         frames: Vec::new(),

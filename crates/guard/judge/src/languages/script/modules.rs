@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 const MOST_IMPORTS: usize = 12;
+const MOST_EVALUATED: usize = 12;
 /// A longer file is a bundle or a table of data.
 const LONGEST_IMPORT: usize = 100 << 10;
 
@@ -23,11 +24,13 @@ const NODE_MODULES: &str = "assert buffer child_process console crypto events fs
     querystring readline sqlite stream string_decoder timers tty url util zlib";
 const EXTENSIONS: [&str; 8] = ["", ".js", ".ts", ".mjs", ".cjs", ".mts", "/index.js", "/index.ts"];
 
-/// Keeps the files and their trees for as long as objects point into them. The last tree is the script's own.
+/// Keeps the texts and their trees for as long as objects point into them. The trees are the imports', the script's own,
+/// and then those of what it hands to `eval`.
 #[derive(Clone, Copy)]
 pub(super) struct Shelf<'a> {
     pub sources: &'a [OnceCell<Rc<Source>>; MOST_IMPORTS],
-    pub trees: &'a [OnceCell<Block<'a>>; MOST_IMPORTS + 1],
+    pub evaluated: &'a [OnceCell<String>; MOST_EVALUATED],
+    pub trees: &'a [OnceCell<Block<'a>>; MOST_IMPORTS + 1 + MOST_EVALUATED],
 }
 
 impl<'a> Shelf<'a> {
@@ -39,6 +42,15 @@ impl<'a> Shelf<'a> {
 impl<'a> Reader<'a, '_, '_> {
     pub(super) fn run_main(&mut self) {
         self.run_module(self.script.code, None);
+    }
+
+    /// Text for `eval` runs as an import does, if all of it is known.
+    pub(super) fn run_evaluated(&mut self, code: &Object<'a>) {
+        let Some(code) = code.exact().filter(|code| code.len() <= LONGEST_IMPORT) else { return };
+        let free = self.shelf.evaluated.iter().enumerate().find(|(_, cell)| cell.get().is_none());
+        if let Some((index, cell)) = free.filter(|_| self.spend(200)) {
+            self.run_module(cell.get_or_init(|| code.to_owned()), Some(MOST_IMPORTS + 1 + index));
+        }
     }
 
     /// Returns what it exports.
