@@ -35,9 +35,7 @@ impl Language {
 /// The statements, and whether they are all there. What nests too deeply is left out.
 pub(crate) fn parse(code: &str, language: Language) -> (Block<'_>, bool) {
     if language.has_sigils() {
-        let mut parser = Parser::new(sigils::tokens(code, language), language, 0);
-        // These languages run none of a file with a syntax error. If the error is ours, a function's end is lost.
-        return if parser.is_balanced { (parser.statements(), !parser.has_cut) } else { (Block::new(), false) };
+        return sigils::parse(code, language);
     }
     let mut parser = Parser::new(tokens::tokens(code, language), language, 0);
     let block = if language == Language::Python { parser.python_block(0) } else { parser.javascript_statements() };

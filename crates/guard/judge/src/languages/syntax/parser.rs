@@ -21,25 +21,33 @@ pub(super) struct Parser<'a> {
     pub is_in_bare_arguments: bool,
 }
 
+/// What closes the token, if it opens brackets.
+pub(super) fn closer_of(token: &Token) -> Option<&'static str> {
+    match token.kind {
+        Kind::Symbol("(") => Some(")"),
+        Kind::Symbol("[") => Some("]"),
+        Kind::Symbol("{") => Some("}"),
+        Kind::Symbol(keyword) if keyword.starts_with(char::is_alphabetic) && keyword != "end" => Some("end"),
+        _ => None,
+    }
+}
+
+pub(super) fn is_closer(token: &Token) -> bool {
+    matches!(token.kind, Kind::Symbol(")" | "]" | "}" | "end"))
+}
+
 impl<'a> Parser<'a> {
     pub fn new(tokens: Vec<Token<'a>>, language: Language, depth: usize) -> Self {
         let mut closers: Vec<usize> = (0..tokens.len()).collect();
         let (mut open, mut is_balanced) = (Vec::new(), true);
         for (position, token) in tokens.iter().enumerate() {
-            let Kind::Symbol(symbol) = token.kind else { continue };
-            match symbol {
-                "(" => open.push((position, ")")),
-                "[" => open.push((position, "]")),
-                "{" => open.push((position, "}")),
-                ")" | "]" | "}" | "end" => {
-                    let opener = open.pop();
-                    is_balanced &= opener.is_some_and(|(_, closer)| closer == symbol);
-                    if let Some(closer) = opener.and_then(|(opener, _)| closers.get_mut(opener)) {
-                        *closer = position;
-                    }
+            open.extend(closer_of(token).map(|closer| (position, closer)));
+            if is_closer(token) {
+                let opener = open.pop();
+                is_balanced &= opener.is_some_and(|(_, closer)| closer == token.spelling());
+                if let Some(closer) = opener.and_then(|(opener, _)| closers.get_mut(opener)) {
+                    *closer = position;
                 }
-                keyword if keyword.starts_with(char::is_alphabetic) => open.push((position, "end")),
-                _ => {}
             }
         }
         let (end, has_cut, is_balanced) = (tokens.len(), !open.is_empty(), is_balanced && open.is_empty());

@@ -8,7 +8,12 @@ impl Lexer<'_> {
     /// False if no name follows the `opener`, which is that many bytes long.
     pub fn heredoc(&mut self, opener: usize) -> bool {
         let after_opener = self.rest().get(opener..).unwrap_or_default();
-        let label = if self.language == Language::Php { after_opener.trim_start_matches(' ') } else { after_opener };
+        let after_blanks = after_opener.trim_start_matches(' ');
+        let allows_blanks = match self.language {
+            Language::Perl => after_blanks.starts_with(['\'', '"']),
+            language => language == Language::Php,
+        };
+        let label = if allows_blanks { after_blanks } else { after_opener };
         let (name, length) = match label.strip_prefix(['\'', '"', '`']).zip(label.chars().next()) {
             Some((quoted, quote)) => quoted.split_once(quote).map_or(("", 0), |(name, _)| (name, name.len() + 2)),
             None => {
@@ -19,10 +24,14 @@ impl Lexer<'_> {
         if name.is_empty() || name.starts_with(|it: char| it.is_ascii_digit()) {
             return false;
         }
-        self.position = self.code.len() - label.len() + length;
         let next_line = || self.rest().find('\n').map_or(self.code.len(), |end| self.position + end + 1);
         let start = self.after_heredocs.unwrap_or_else(next_line);
         let (end, after) = self.end_of_heredoc(start, name);
+        // With no line to end it, it was a shift.
+        if end == after && self.cuts_runaway() {
+            return false;
+        }
+        self.position = self.code.len() - label.len() + length;
         let quote = if label.starts_with('\'') { Quote::Plain } else { Quote::Interpolated };
         let mut body = Lexer::new(self.code.get(..end).unwrap_or_default(), start, self.language, self.depth);
         self.push(body.contents(None, quote));

@@ -25,16 +25,8 @@ const PERL_AND_PHP: Spellings = &[
     ("<<", "^"),
 ];
 
-pub(in super::super) fn tokens(code: &str, language: Language) -> Vec<Token<'_>> {
-    let start = if code.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
-    let mut lexer = Lexer::new(code, start, language, 0);
-    // Inline PHP has no opening tag.
-    if language == Language::Php && code.contains("<?") {
-        lexer.skip_page();
-    }
-    lexer.read(false);
-    lexer.tokens
-}
+/// What the names of Ruby's operators are made of.
+pub(super) const OPERATOR_MARKS: &[u8] = b"+-*/%<=>!~^&|`";
 
 pub(super) struct Lexer<'a> {
     pub code: &'a str,
@@ -45,6 +37,10 @@ pub(super) struct Lexer<'a> {
     pub tokens: Vec<Token<'a>>,
     /// Where the code goes on, after the heredocs that this line opens.
     pub after_heredocs: Option<usize>,
+    /// Whether a string or a heredoc has no end, or spans lines and ends where no string would.
+    pub has_runaway: bool,
+    /// How many more of those are taken for no string at all.
+    cuts_left: u8,
     /// Where the token that is being read starts.
     start: usize,
     starts_line: bool,
@@ -54,9 +50,38 @@ pub(super) struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(code: &'a str, position: usize, language: Language, depth: u8) -> Self {
-        let (tokens, start) = (Vec::new(), position);
-        let (starts_line, is_in_heading) = (false, false);
-        Self { code, position, language, depth, tokens, after_heredocs: None, start, starts_line, is_in_heading }
+        Self {
+            code,
+            position,
+            language,
+            depth,
+            tokens: Vec::new(),
+            after_heredocs: None,
+            has_runaway: false,
+            cuts_left: 0,
+            start: position,
+            starts_line: false,
+            is_in_heading: false,
+        }
+    }
+
+    /// One that has read all of the code.
+    pub fn of_file(code: &'a str, language: Language, cuts_left: u8) -> Self {
+        let start = if code.starts_with('\u{feff}') { '\u{feff}'.len_utf8() } else { 0 };
+        let mut lexer = Self { cuts_left, ..Self::new(code, start, language, 0) };
+        // Inline PHP has no opening tag.
+        if language == Language::Php && code.contains("<?") {
+            lexer.skip_page();
+        }
+        lexer.read(false);
+        lexer
+    }
+
+    /// Notes a runaway, and says whether to take it for no string.
+    pub fn cuts_runaway(&mut self) -> bool {
+        let cuts = self.cuts_left > 0;
+        (self.has_runaway, self.cuts_left) = (true, self.cuts_left.saturating_sub(1));
+        cuts
     }
 
     pub fn rest(&self) -> &'a str {
@@ -78,8 +103,13 @@ impl<'a> Lexer<'a> {
     }
 
     pub fn push(&mut self, kind: Kind<'a>) {
-        let indent = std::mem::take(&mut self.starts_line).then_some(0);
+        let indent = std::mem::take(&mut self.starts_line).then(|| self.indent());
         self.tokens.push(Token { kind, offset: self.start, indent });
+    }
+
+    fn indent(&self) -> usize {
+        let before = self.code.get(..self.start).unwrap_or_default().bytes().rev();
+        before.take_while(|byte| matches!(byte, b' ' | b'\t')).map(|byte| if byte == b'\t' { 8 } else { 1 }).sum()
     }
 
     pub fn push_symbol(&mut self, symbol: &'a str) {
@@ -122,6 +152,10 @@ impl<'a> Lexer<'a> {
             [b'#', ..] if !is_php => _ = self.take_while(|byte| byte != b'\n'),
             // An attribute, with code after it.
             [b'#', b'[', ..] if first_line(rest).contains("] ") => self.skip_past("] "),
+            // One whose arguments go on over several lines.
+            [b'#', b'[', ..] if first_line(rest).ends_with(['(', '[', ',']) && start_of(rest, 4096).contains(")]") => {
+                self.skip_past(")]");
+            }
             [b'#', ..] | [b'/', b'/', ..] if is_php => {
                 let mut pairs = rest.as_bytes().windows(2);
                 self.take(pairs.position(|pair| matches!(pair, [b'\n', _] | b"?>")).unwrap_or(usize::MAX));
@@ -188,16 +222,19 @@ impl<'a> Lexer<'a> {
             [b'%', ..] if is_perl && self.expects_value() => 1,
             _ => return false,
         };
-        let (is_apart, has_marks) = (self.follows_blank(), is_perl || (!is_php && self.rest().starts_with('$')));
+        let is_apart = self.follows_blank() || self.starts_line;
+        let has_marks = is_perl || (!is_php && self.rest().starts_with('$'));
         self.position += sigil;
         match self.rest().as_bytes() {
+            // As in `${(}`.
+            [b'{', mark, b'}', ..] if is_perl && mark.is_ascii_punctuation() => self.position += 3,
             // What follows gives a reference.
             [b'{', ..] | [b'$', b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'{' | b'$', ..] if is_perl || is_php => {
                 self.push_symbol("@");
                 return true;
             }
             // The end of a prototype, and not the variable `$)`.
-            [b')', ..] if !is_apart => {}
+            [b')', ..] if !is_apart || is_prototype_mark(self.last()) => {}
             // One such as `$!` or `$'`.
             [mark, ..] if mark.is_ascii_punctuation() && *mark != b'_' && has_marks => self.position += 1,
             _ => _ = self.take_while(is_name),
@@ -273,6 +310,11 @@ impl<'a> Lexer<'a> {
         let expects_value = self.expects_value();
         let own = if is_ruby { RUBY } else { PERL_AND_PHP };
         let (length, symbol) = match rest.as_bytes() {
+            // An operator that is called or defined as a method, as in `list.*` and `def /(other)`.
+            [mark, ..] if is_ruby && matches!(self.last(), "." | "def") && OPERATOR_MARKS.contains(mark) => {
+                let name = self.take_while(|byte| OPERATOR_MARKS.contains(&byte));
+                return self.push(Kind::Word(name));
+            }
             // PHP's ways to silence a call and to name a namespace.
             [b'@' | b'\\', ..] if self.language == Language::Php => (1, ""),
             [b'&', next, ..] if expects_value && *next != b'&' => (1, if is_ruby { "\\" } else { "" }),
@@ -313,10 +355,17 @@ pub(super) fn is_name(byte: u8) -> bool {
     is_word(byte) && byte != b'$'
 }
 
+fn is_prototype_mark(spelling: &str) -> bool {
+    has_sigil(spelling) && !spelling.bytes().any(is_name)
+}
+
 /// Of a very long line, only its start.
 fn first_line(text: &str) -> &str {
-    let start = text.get(..text.floor_char_boundary(256)).unwrap_or_default();
-    start.lines().next().unwrap_or_default()
+    start_of(text, 256).lines().next().unwrap_or_default()
+}
+
+fn start_of(text: &str, most_bytes: usize) -> &str {
+    text.get(..text.floor_char_boundary(most_bytes)).unwrap_or_default()
 }
 
 /// `def area(side) = side * side` has no `end`.

@@ -5,16 +5,32 @@ mod definitions;
 mod heredocs;
 mod lexer;
 mod quotes;
+mod recovery;
 mod ruby;
 mod statements;
 mod terms;
 
-pub(super) use lexer::tokens;
-
+use super::Language;
+use super::parser::Parser;
 use super::tree::{Block, Call, Expression, Function, Item, Statement};
+use lexer::Lexer;
 
 /// The name under which a Ruby method gets its block.
 pub(crate) const BLOCK: &str = "yield";
+
+/// Each cut takes a search for the end of a string, which may be as long as the file.
+const MOST_CUTS: u8 = 16;
+
+/// Only running these languages tells a syntax error from a misreading, so what doesn't pair is taken for a misreading.
+pub(super) fn parse(code: &str, language: Language) -> (Block<'_>, bool) {
+    let lexer = Lexer::of_file(code, language, 0);
+    let mut parser = Parser::new(lexer.tokens, language, 0);
+    if parser.is_balanced && !lexer.has_runaway {
+        return (parser.statements(), !parser.has_cut);
+    }
+    let tokens = recovery::paired(Lexer::of_file(code, language, MOST_CUTS).tokens);
+    (Parser::new(tokens, language, 0).statements(), false)
+}
 
 /// No value starts with one of these.
 fn is_connective(word: &str) -> bool {

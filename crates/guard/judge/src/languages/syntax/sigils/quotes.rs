@@ -2,7 +2,7 @@
 
 use super::super::Language;
 use super::super::tokens::{DEEPEST_TEMPLATE, Kind, Token};
-use super::lexer::{Lexer, is_name};
+use super::lexer::{Lexer, OPERATOR_MARKS, is_name};
 use crate::pattern::listed;
 use crate::value::UNKNOWN;
 use std::borrow::Cow;
@@ -23,6 +23,7 @@ impl<'a> Lexer<'a> {
     /// False if nothing quoted comes next.
     pub fn read_quoted(&mut self) -> bool {
         let (is_ruby, is_php) = (self.language == Language::Ruby, self.language == Language::Php);
+        let is_perl = self.language == Language::Perl;
         let is_delimiter = |byte: &u8| byte.is_ascii_punctuation() && *byte != b'=';
         match self.rest().as_bytes() {
             [b'\'', ..] => self.quote(Quote::Plain),
@@ -33,7 +34,8 @@ impl<'a> Lexer<'a> {
             [b':', next, ..] if is_ruby && !b" \n".contains(next) => return self.symbol(),
             [b'<', b'<', b'~' | b'-', ..] if is_ruby => return self.heredoc(3),
             // After a handle, as in `print $out <<END`, it is one too.
-            [b'<', b'<', b'A'..=b'Z' | b'"' | b'\'', ..] if self.language == Language::Perl => return self.heredoc(2),
+            [b'<', b'<', b'A'..=b'Z' | b'"' | b'\'' | b' ', ..] if is_perl => return self.heredoc(2),
+            [b'<', b'<', b'~', b'A'..=b'Z' | b'"' | b'\'', ..] if is_perl => return self.heredoc(3),
             _ if is_php || !self.expects_value() => return false,
             [b'<', b'<', b'~', ..] => return self.heredoc(3),
             [b'<', b'<', ..] if self.last() != "class" => return self.heredoc(2),
@@ -99,9 +101,11 @@ impl<'a> Lexer<'a> {
         if !self.rest().starts_with(['"', '\'']) {
             let start = self.position;
             if self.take_while(is_name).is_empty() {
-                self.take_while(|byte| b"+-*/%<=>!~^&|`".contains(&byte));
+                self.position += if self.rest().starts_with("[]") { 2 } else { 0 };
+                self.take_while(|byte| OPERATOR_MARKS.contains(&byte));
             }
-            self.position += usize::from(self.rest().starts_with(['?', '!']));
+            let is_setter = self.rest().starts_with('=') && !matches!(self.rest().get(..2), Some("=>" | "==" | "=~"));
+            self.position += usize::from(is_setter || self.rest().starts_with(['?', '!']));
             self.push(Kind::Text(self.code.get(start..self.position).unwrap_or_default().into()));
         }
         true
@@ -127,7 +131,17 @@ impl<'a> Lexer<'a> {
     }
 
     fn quote(&mut self, quote: Quote) {
-        match (quote, self.delimited(quote)) {
+        let start = self.position;
+        let contents = self.delimited(quote);
+        let written = self.code.get(start..self.position).unwrap_or_default();
+        if written.contains('\n') && has_run_away(written, self.rest())
+            && self.cuts_runaway()
+        {
+            // The rest of its line may still open or close something.
+            self.position = start + 1;
+            return;
+        }
+        match (quote, contents) {
             (Quote::Command, text) => self.push_call("shell_exec", text),
             (Quote::Pattern, text) => {
                 let flags = self.take_while(|byte| byte.is_ascii_lowercase());
@@ -253,6 +267,17 @@ impl<'a> Lexer<'a> {
         self.position += length;
         inner.tokens
     }
+}
+
+/// Whether what was read as a string has no end, or ends with the quote that starts the next one.
+fn has_run_away(written: &str, after: &str) -> bool {
+    let after_flags = match written.bytes().next() {
+        _ if after.is_empty() => return written.ends_with('\n'),
+        Some(b'\'' | b'"' | b'`') => after,
+        Some(b'/') => after.trim_start_matches(|it| "cegimnorsux".contains(it)),
+        _ => return false,
+    };
+    after_flags.starts_with(|it: char| !it.is_whitespace() && !";,.)]}:+\"".contains(it))
 }
 
 /// Of `$name` in a string, with the subscripts and fields that follow it.
