@@ -116,11 +116,19 @@ fn php(run: &mut Run) {
     }
 }
 
-/// `rails runner`, which takes a file or code.
+/// `rails runner`, which takes a file or code, and what is piped to it or to the console.
 pub(super) fn run_in_rails(run: &mut Run) {
-    let Some(code) = run.operand(1).map(str::to_owned) else { return };
+    let code = run.operand(1).filter(|code| run.is("runner|r") && *code != "-").map(str::to_owned);
     let environment: Vec<Value> = run.values("-e --environment").into_iter().map(Value::derived).collect();
     run.scope.note_wrapper(&environment);
+    let Some(code) = code else {
+        // What is done in the sandbox is rolled back.
+        if !run.has("-s --sandbox") {
+            let code = read_input(run);
+            run_inline(run, &code, &[]);
+        }
+        return;
+    };
     if !code.ends_with(".rb") && run.entry(&code) != Entry::File {
         run_inline(run, &code, run.words_from(2));
     } else if let Some(source) = script_files::open(run, &code) {

@@ -5,6 +5,7 @@ use super::platforms::RUNS_SQL;
 use super::targets::{names_production, names_test};
 use super::task_names::{SHIPS, ships};
 use crate::languages::sql;
+use crate::languages::script::names_no_rows;
 use crate::pattern::{flags, listed, verbs, words};
 use crate::rule::Rule;
 use crate::table::{Family, Run, Tool};
@@ -163,7 +164,7 @@ pub(super) const FAMILY: Family = Family {
             ],
             is_local: Some(is_rails_test),
             effects: Some(|run| {
-                if run.program == "rails" && run.is("runner|r") && !deletes_by_code(run, "runner|r") {
+                if run.program == "rails" && run.is(RAILS_CODE) && !deletes_by_code(run, RAILS_CODE) {
                     super::interpreters::run_in_rails(run);
                 }
             }),
@@ -286,11 +287,13 @@ pub(super) const FAMILY: Family = Family {
     reported: &[],
 };
 
+const RAILS_CODE: &str = "runner|r|console|c";
+
 fn rails_resets(run: &Run) -> bool {
     let tasks = ".. db:drop*|db:reset*|db:rollback*|db:purge*|db:truncate_all|db:seed:replant|db:schema:load*|db:structure:load, \
                  .. db:migrate:reset*|db:migrate:down*|db:migrate:redo*|db:fixtures:load";
     let migrates_to_nothing = rails_migrates(run) && (run.is(".. VERSION=0") || run.env("VERSION") == Some("0"));
-    run.is(tasks) || migrates_to_nothing || deletes_by_code(run, "runner|r|console|c")
+    run.is(tasks) || migrates_to_nothing || deletes_by_code(run, RAILS_CODE)
 }
 
 /// With several databases, a task ends in the name of one.
@@ -336,9 +339,9 @@ fn doctrine_migrates(run: &Run) -> bool {
 /// `rails runner 'User.delete_all'`, Django's `shell -c` and Artisan's `tinker`.
 fn deletes_by_code(run: &Run, verbs: &str) -> bool {
     let deletes = |code: &str| {
-        [".delete_all", ".destroy_all", ".update_all", ".delete()", "->delete()", "truncate()"]
-            .iter()
-            .any(|method| code.contains(method))
+        let receivers = |method: &'static str| code.match_indices(method).filter_map(|(start, _)| code.get(..start));
+        [".update_all", ".delete()", "->delete()", "truncate()"].iter().any(|method| code.contains(method))
+            || receivers(".delete_all").chain(receivers(".destroy_all")).any(|receiver| !names_no_rows(receiver))
     };
     run.is(verbs) && (run.words.iter().any(|word| deletes(word)) || deletes(run.input))
 }

@@ -1,5 +1,6 @@
 //! Calls: of the script's own functions, and of those that it hands to others.
 
+use super::active_record::{INSTANCE, deletes_no_rows};
 use super::objects::{Closure, Object, RecordId};
 use super::{Frame, Jump, Language, Reader};
 use crate::languages::syntax::tree::{Call, Expression, Item, Takes};
@@ -107,6 +108,10 @@ impl<'a> Reader<'a, '_, '_> {
         if evaluates && method.is_none() && !matches!(owner, Object::Function(_)) {
             self.run_evaluated(&arguments.get(0));
         }
+        let is_ruby = self.language == Language::Ruby;
+        if is_ruby && matches!(owner, Object::Unknown | Object::Named(_)) && deletes_no_rows(&call.callee) {
+            return Object::Unknown;
+        }
         let result = match method {
             Some(method) => self.call_method(&owner, method, &arguments),
             None => self.call_object(&owner, &arguments),
@@ -118,7 +123,10 @@ impl<'a> Reader<'a, '_, '_> {
         }
         result.unwrap_or_else(|| {
             self.call_back(spelled, &owner, &arguments);
-            Object::Unknown
+            match &owner {
+                Object::Named(_) if is_ruby && spelled == "new" => Object::Named(INSTANCE.into()),
+                _ => Object::Unknown,
+            }
         })
     }
 
