@@ -150,8 +150,9 @@ impl World for FakeWorld {
         (self.entry(path) != Entry::Missing).then_some(SystemTime::UNIX_EPOCH)
     }
 
-    fn has_program(&self, name: &str) -> bool {
-        self.programs.iter().any(|program| program == name)
+    fn program(&self, name: &str) -> Option<PathBuf> {
+        let path = Path::new("/usr/bin").join(name);
+        (self.programs.iter().any(|program| program == name) || self.entry(&path) != Entry::Missing).then_some(path)
     }
 
     fn variable(&self, name: &str) -> Option<String> {

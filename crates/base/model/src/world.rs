@@ -67,8 +67,12 @@ pub trait World {
     /// When the file or folder was last written, after symlinks.
     fn modified(&self, path: &Path) -> Option<SystemTime>;
 
-    /// Whether a program of this name is on the `PATH`.
-    fn has_program(&self, name: &str) -> bool;
+    /// Where on the `PATH` the program of this name is.
+    fn program(&self, name: &str) -> Option<PathBuf>;
+
+    fn has_program(&self, name: &str) -> bool {
+        self.program(name).is_some()
+    }
 
     /// A variable of the client's own environment, which the agent's shell inherits.
     fn variable(&self, name: &str) -> Option<String>;

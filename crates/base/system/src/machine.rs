@@ -135,8 +135,8 @@ impl World for Machine {
         fs::metadata(path).and_then(|found| found.modified()).ok()
     }
 
-    fn has_program(&self, name: &str) -> bool {
-        self.environment.search_path.iter().any(|folder| folder.join(name).is_file())
+    fn program(&self, name: &str) -> Option<PathBuf> {
+        self.environment.search_path.iter().map(|folder| folder.join(name)).find(|path| path.is_file())
     }
 
     fn variable(&self, name: &str) -> Option<String> {

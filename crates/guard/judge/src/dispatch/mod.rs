@@ -57,6 +57,7 @@ impl Programs for Tables {
         if name.contains('@') && name != program {
             scope.note_wrapper(std::slice::from_ref(name));
         }
+        scope.prefers_own_programs |= name.contains("node_modules/") || is_package_runner(program);
         tools::guard::check_program(walker, name, &scope);
 
         let (family, tool) = tools::find(program).unzip();
@@ -65,6 +66,10 @@ impl Programs for Tables {
             Run::new(walker, scope.clone(), tool.unwrap_or(&Tool::CLI), program, words, input).judge(name, tool)
         })
     }
+}
+
+fn is_package_runner(program: &str) -> bool {
+    matches!(program, "npm" | "npx" | "pnpm" | "pnpx" | "yarn" | "bun" | "bunx" | "node" | "turbo")
 }
 
 /// `/usr/bin/git` and `vercel@latest` without their trimmings. A scoped npm package keeps its scope.

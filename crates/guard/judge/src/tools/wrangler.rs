@@ -7,6 +7,8 @@ use crate::languages::sql;
 use crate::pattern::{flags, verbs, words};
 use crate::rule::Rule;
 use crate::table::{Family, Run, Tool};
+use model::paths::{self, LastLink};
+use std::path::{Path, PathBuf};
 
 const WRANGLER: Grammar = Grammar {
     local: "init|dev|types|login|logout|generate|telemetry|metrics|docs, pages dev|functions, d1 execute|migrations|export, kv bulk get",
@@ -57,19 +59,37 @@ fn defaults_to_local_files(run: &Run) -> bool {
     run.is("kv key|bulk, r2 object") && !run.has("--remote") && major_version(run).is_none_or(|major| major >= 4)
 }
 
-/// The version that a wrapper names, or else the one that the project has installed.
+/// The version that a wrapper names, or else the one that is installed.
 fn major_version(run: &Run) -> Option<u32> {
-    let named = run.scope.settings().find_map(|word| word.strip_prefix("wrangler@"));
-    let version = named.map(str::to_owned).or_else(|| installed_version(run))?;
-    version.trim_start_matches(['^', '~']).split('.').next()?.parse().ok()
+    if let Some(named) = run.scope.settings().find_map(|word| word.strip_prefix("wrangler@")) {
+        return major_of(named);
+    }
+    let folder = run.path(".")?;
+    let own = folder.ancestors().find_map(|folder| major_in(run, &folder.join("node_modules/wrangler")));
+    let global = || major_in(run, &global_package(run)?);
+    if run.scope.prefers_own_programs { own.or_else(global) } else { global().or(own) }
 }
 
-fn installed_version(run: &Run) -> Option<String> {
-    let folder = run.path(".")?;
-    let manifest =
-        folder.ancestors().find_map(|folder| run.world().text(&folder.join("node_modules/wrangler/package.json")))?;
+/// The `PATH` has a link into it, or a script that names it, as pnpm makes.
+fn global_package(run: &Run) -> Option<PathBuf> {
+    const ENTRY: &str = "/bin/wrangler.js";
+    let program = paths::resolve(&run.world().program("wrangler")?, LastLink::Follow, run.world());
+    if let Some(package) = program.to_str()?.strip_suffix(ENTRY) {
+        return Some(package.into());
+    }
+    let script = run.world().text(&program)?;
+    let package = script.split_once(ENTRY)?.0.rsplit(['"', '\'']).next()?;
+    Some(paths::fold(&program.parent()?.join(package.trim_start_matches("$basedir/"))))
+}
+
+fn major_in(run: &Run, package: &Path) -> Option<u32> {
+    let manifest = run.world().text(&package.join("package.json"))?;
     let (_, after_key) = manifest.split_once("\"version\"")?;
-    after_key.split('"').nth(1).map(Into::into)
+    major_of(after_key.split('"').nth(1)?)
+}
+
+fn major_of(version: &str) -> Option<u32> {
+    version.trim_start_matches(['^', '~']).split('.').next()?.parse().ok()
 }
 
 /// Without `--remote`, D1's commands use a local file.

@@ -37,6 +37,8 @@ pub(crate) struct Scope {
     pub is_forked: bool,
     /// Set where a failure is asked about, as before `&&` and after `if`.
     pub is_tested: bool,
+    /// Set where a program comes from the project before the `PATH`: under `npx` and its kin, and when called by its path.
+    pub prefers_own_programs: bool,
     pub jump: Option<Jump>,
     pub options: ShellOptions,
     /// The text of each trap, with the span of the part that set it.

@@ -90,6 +90,37 @@ fn wranglers_installed_version_decides_whether_its_storage_commands_are_local() 
     }
 }
 
+#[test]
+fn the_wrangler_that_would_run_decides_where_a_global_one_is_installed() {
+    let manifest = |major: u8| format!(r#"{{ "name": "wrangler", "version": "{major}.1.0" }}"#);
+    let by_npm = |major| {
+        let world = FakeWorld::default().link("/usr/bin/wrangler", "../lib/node_modules/wrangler/bin/wrangler.js");
+        world.file("/usr/lib/node_modules/wrangler/package.json", &manifest(major))
+    };
+    let by_pnpm = |major| {
+        let script = r#"exec node  "$basedir/global/5/node_modules/wrangler/bin/wrangler.js" "$@""#;
+        let world = FakeWorld::default().file("/usr/bin/wrangler", script);
+        world.file("/usr/bin/global/5/node_modules/wrangler/package.json", &manifest(major))
+    };
+    let with_own = |global, own| by_npm(global).file("node_modules/wrangler/package.json", &manifest(own));
+    for (world, program, expected) in [
+        (by_npm(3), "wrangler", "hold"),
+        (by_npm(3), "npx wrangler", "hold"),
+        (by_npm(3), "npx wrangler@4", "pass"),
+        (by_npm(4), "wrangler", "pass"),
+        (by_pnpm(3), "wrangler", "hold"),
+        (by_pnpm(4), "wrangler", "pass"),
+        (with_own(3, 4), "wrangler", "hold"),
+        (with_own(3, 4), "pnpm exec wrangler", "pass"),
+        (with_own(3, 4), "node_modules/.bin/wrangler", "pass"),
+        (with_own(4, 3), "wrangler", "pass"),
+        (with_own(4, 3), "yarn wrangler", "hold"),
+    ] {
+        let judgement = judge_in(&world, &Policy::default(), &format!("{program} kv key delete a"));
+        assert_eq!(judgement.verdict().name(), expected, "{program} in {world:?}");
+    }
+}
+
 fn check_rows(rows: &str) {
     let rows = rows.lines().filter(|line| !line.starts_with('#')).filter_map(|line| line.split_once("  "));
     assert_none_wrong(rows.filter_map(|(expected, command)| {
