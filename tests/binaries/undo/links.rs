@@ -57,8 +57,10 @@ fn a_hard_linked_program_comes_back_while_it_runs() {
     scratch.shell("cp /bin/cat tool; ln tool twin");
     scratch.play("cp /bin/sh tool");
     let mut running = scratch.command(scratch.path("tool").to_str().unwrap()).spawn().unwrap();
-    scratch.interlock("undo --last").succeeded();
+    let said = scratch.interlock("undo --last").succeeded().stdout;
     drop(running.stdin.take());
     running.wait().unwrap();
-    scratch.shell("cmp tool /bin/cat");
+    // macOS lets a running program be written to.
+    let is_parted = scratch.shell("cmp tool /bin/cat && { cmp -s twin /bin/cat || echo parted; }") == "parted\n";
+    assert_eq!(said.contains("its other hard links keep the new contents: tool\n"), is_parted, "{said}");
 }

@@ -125,7 +125,7 @@ fn take_unknown(only: &mut Vec<PathBuf>, snapshot: &Snapshot, machine: &Machine)
 }
 
 fn report_restored(snapshot: &Snapshot, restored: Restored, is_whole: bool, machine: &Machine) -> Report {
-    let Restored { done, failed, items, before } = restored;
+    let Restored { done, failed, parted, items, before } = restored;
     let files = |is_meant: fn(&Change) -> bool| -> Vec<PathBuf> {
         let files = done.iter().filter(|change| change.is_of_a_file() && is_meant(change));
         files.map(|change| change.version.path.clone()).collect()
@@ -142,9 +142,12 @@ fn report_restored(snapshot: &Snapshot, restored: Restored, is_whole: bool, mach
         true => format!("Nothing to restore: the files are as they were before: {command}"),
         false => format!("Restored {} from before: {command}", counted(written.len(), "file")),
     }];
-    for (label, paths) in
-        [("Brought back", &written), ("Removed", &removed), ("Newer edits replaced, and saved", &newer)]
-    {
+    for (label, paths) in [
+        ("Brought back", &written),
+        ("Removed", &removed),
+        ("Newer edits replaced, and saved", &newer),
+        ("Running, so its other hard links keep the new contents", &parted),
+    ] {
         lines.extend((!paths.is_empty()).then(|| format!("{label}: {}", names(paths))));
     }
     lines.extend(repository::restored(&items, machine));
@@ -163,6 +166,7 @@ fn report_restored(snapshot: &Snapshot, restored: Restored, is_whole: bool, mach
         "removed": texts(&removed),
         "git": items.iter().map(repository::described_change).collect::<Vec<_>>(),
         "newerEdits": texts(&newer),
+        "partedFromLinks": texts(&parted),
         "failed": failed.iter().map(|(path, cause)| json!({ "path": path.to_string_lossy(), "cause": cause })).collect::<Vec<_>>(),
     });
     Report { is_success: warnings.is_empty(), warnings, ..Report::new(lines.join("\n"), json) }

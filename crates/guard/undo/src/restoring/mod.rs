@@ -9,6 +9,7 @@ pub(crate) use placing::PARTIAL_FILE;
 use crate::version::look;
 use crate::{Cause, Fate, ItemChange, Origin, Snapshot, State, Timeline, Version};
 use model::{Fingerprint, Problem, Result};
+use placing::Placed;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
@@ -22,6 +23,8 @@ pub struct Restored {
     pub done: Vec<Change>,
     /// Each path that stayed as it was, with the cause.
     pub failed: Vec<(PathBuf, String)>,
+    /// The running programs among `done` whose other hard links keep the new contents.
+    pub parted: Vec<PathBuf>,
     /// What was to come back inside git, each with its failure if it has one.
     pub items: Vec<ItemChange>,
     /// How things were just before. None if nothing had to change.
@@ -59,12 +62,15 @@ impl Timeline<'_> {
             Problem::new(format!("cannot save the present state, so nothing was restored: {}", problem.message))
         })?;
         let saved: HashSet<&Path> = before.iter().flat_map(|it| &it.versions).map(|it| it.path.as_path()).collect();
-        let (mut done, mut failed) = (Vec::new(), Vec::new());
+        let (mut done, mut failed, mut parted) = (Vec::new(), Vec::new(), Vec::new());
         let (removals, others): (Vec<Change>, Vec<Change>) =
             changes.into_iter().partition(|it| it.version.state == State::Absent);
         for change in others.into_iter().chain(removals.into_iter().rev()) {
             match self.place(&change.version, &|path| saved.contains(path)) {
-                Ok(()) => done.push(change),
+                Ok(placed) => {
+                    parted.extend((placed == Placed::UnderOneName).then(|| change.version.path.clone()));
+                    done.push(change);
+                }
                 Err(error) => failed.push((change.version.path, error.to_string())),
             }
         }
@@ -82,7 +88,7 @@ impl Timeline<'_> {
         self.place_items(&mut items, snapshot);
         // Or the next checkpoint would take the restore for a call's doing.
         let _ = self.checkpoint_restore(&saved);
-        Ok(Restored { done, failed, items, before })
+        Ok(Restored { done, failed, parted, items, before })
     }
 
     /// Call this once the user has the report. Until then, `--last` finishes the restore, and afterwards it reverses it.

@@ -54,9 +54,16 @@ impl Drop for Unlocked {
     }
 }
 
+#[derive(PartialEq, Eq)]
+pub(super) enum Placed {
+    Wholly,
+    /// The file's other hard links keep the contents that it had.
+    UnderOneName,
+}
+
 impl Timeline<'_> {
     /// `is_saved` says whether a path may be removed or replaced.
-    pub(super) fn place(&self, version: &Version, is_saved: &dyn Fn(&Path) -> bool) -> io::Result<()> {
+    pub(super) fn place(&self, version: &Version, is_saved: &dyn Fn(&Path) -> bool) -> io::Result<Placed> {
         let path = &version.path;
         let source = version.state.contents().map(|it| self.objects.verified(it, version.state.size())).transpose()?;
         let in_the_way = in_the_way(version);
@@ -77,7 +84,7 @@ impl Timeline<'_> {
             }
         }
         let folder = path.parent().unwrap_or(path);
-        match (&version.state, source) {
+        let placed = match (&version.state, source) {
             (State::Absent, _) => Ok(()),
             (State::Folder { .. }, _) => fs::create_dir_all(path),
             (State::Link(target), _) => {
@@ -86,13 +93,16 @@ impl Timeline<'_> {
             (State::File { mode, .. }, Some(source)) if self.is_still_hard_linked(version) => {
                 match write_in_place(&source, path, *mode) {
                     // A program that is running can only be replaced.
-                    Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => replace(&source, path, *mode),
+                    Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
+                        return replace(&source, path, *mode).map(|()| Placed::UnderOneName);
+                    }
                     written => written,
                 }
             }
             (State::File { mode, .. }, Some(source)) => replace(&source, path, *mode),
             (State::File { .. }, None) => Err(io::Error::other("it was never saved")),
-        }
+        };
+        placed.map(|()| Placed::Wholly)
     }
 
     /// Whether the very file that was saved is at the path, with its other names. A link to any other file is replaced.
