@@ -79,7 +79,11 @@ impl<'a> Reader<'a, '_, '_> {
             _ if name.starts_with(|it: char| it.is_ascii_digit()) => {
                 name.parse().map_or(Object::Unknown, Object::Number)
             }
-            _ if self.language == Language::Ruby => self.ruby_name(name).unwrap_or_else(|| self.named(name)),
+            _ if self.language == Language::Ruby => {
+                // A block's one parameter, which goes by both names.
+                let own = self.ruby_name(name).or_else(|| self.ruby_name("_1").filter(|_| name == "it"));
+                own.unwrap_or_else(|| self.named(name))
+            }
             _ => self.heap.find(variables, name).map(|(_, object)| object.clone()).unwrap_or_else(|| self.named(name)),
         }
     }

@@ -54,6 +54,7 @@ pub(crate) fn outline(run: &Run, script: &Script, language: Language) -> Outline
         modules: BTreeMap::new(),
         command_line: command_line::CommandLine::default(),
         database: None,
+        has_models: language == Language::Ruby && active_record::is_loaded(run, script),
         jump: None,
         doubts: 0,
         depth: 0,
@@ -79,6 +80,8 @@ struct Reader<'a, 'r, 'w> {
     command_line: command_line::CommandLine<'a>,
     /// The latest one to be opened, which serves for a connection that can't be traced.
     database: Option<Rc<Database>>,
+    /// Whether any list that isn't known may hold Active Record's rows.
+    has_models: bool,
     jump: Option<Jump>,
     /// How many of the branches around the current statement may not be taken.
     doubts: usize,

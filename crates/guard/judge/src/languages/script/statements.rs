@@ -67,6 +67,7 @@ impl<'a> Reader<'a, '_, '_> {
             Statement::Switch(subject, arms) => self.run_switch(subject, arms),
             Statement::For(pattern, items, body) => {
                 let items = self.evaluate(items);
+                let items = self.rows_in(&items).unwrap_or(items);
                 self.for_each(&items, |reader, item| {
                     reader.bind(pattern, item);
                     reader.run_loop_body(body);

@@ -62,7 +62,7 @@ impl<'a> Lexer<'a> {
 
     /// From after a word such as `qq`.
     pub fn read_perl_quote(&mut self, word: &str) {
-        self.take_while(|byte| byte.is_ascii_whitespace());
+        self.skip_to_delimiter();
         match word {
             "q" => self.quote(Quote::Plain),
             "qq" => self.quote(Quote::Interpolated),
@@ -73,11 +73,18 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    /// After a blank, `#` is no delimiter but starts a comment.
+    fn skip_to_delimiter(&mut self) {
+        while !self.take_while(|byte| byte.is_ascii_whitespace()).is_empty() && self.rest().starts_with('#') {
+            self.take_while(|byte| byte != b'\n');
+        }
+    }
+
     fn substitution(&mut self) {
         let has_brackets = self.rest().starts_with(['(', '[', '{', '<']);
         self.delimited(Quote::Plain);
         if has_brackets {
-            self.take_while(|byte| byte.is_ascii_whitespace());
+            self.skip_to_delimiter();
         } else if !self.rest().is_empty() {
             // The delimiter in the middle serves both halves.
             self.position -= 1;
@@ -134,9 +141,7 @@ impl<'a> Lexer<'a> {
         let start = self.position;
         let contents = self.delimited(quote);
         let written = self.code.get(start..self.position).unwrap_or_default();
-        if written.contains('\n') && has_run_away(written, self.rest())
-            && self.cuts_runaway()
-        {
+        if written.contains('\n') && has_run_away(written, self.rest()) && self.cuts_runaway() {
             // The rest of its line may still open or close something.
             self.position = start + 1;
             return;
