@@ -65,6 +65,7 @@ mod scenes;
 mod scripts;
 mod secret_writes;
 mod sessions;
+mod shell_aliases;
 mod snapshots;
 mod snippets;
 mod stakes;

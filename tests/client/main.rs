@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod agents;
+mod aliases;
 mod approvals;
 mod context;
 mod flows;

@@ -52,6 +52,9 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     {
         tracing::warn!(%problem, "the list of secret files stays as it was");
     }
+    if let Err(problem) = store::shell_snapshot::keep(machine) {
+        tracing::warn!(%problem, "the copy of the shell's aliases stays as it was");
+    }
     // A call that ends in another checkout has started in the session's own.
     let started_in = machine.environment.session_project.as_deref();
     let started_in = started_in.and_then(|folder| Machine::at(Some(folder), machine.environment.clone()).ok());

@@ -17,6 +17,7 @@ mod plans;
 mod quiet;
 mod requests;
 mod sessions;
+pub mod shell_snapshot;
 mod temp;
 pub mod trust;
 mod used_ids;

@@ -23,6 +23,8 @@ pub struct Client {
     /// The files in the user's own folder that can switch the hooks off, or approve in the user's name.
     pub switch_files: &'static [&'static str],
     pub shell: ShellChoice,
+    /// The folder, in the user's own, of the files that give that shell the user's aliases and functions.
+    pub shell_snapshots: Option<&'static str>,
     /// The words that carry a session on, with `{session}` and `{prompt}` to fill in. Empty if it has no such command.
     pub resume: &'static [&'static str],
 }

@@ -34,6 +34,7 @@ pub const FAKE_CLIENT: Client = Client {
     },
     switch_files: &["settings.json"],
     shell: ShellChoice::UsersOrBash,
+    shell_snapshots: Some("shells"),
     resume: &["agent", "resume", "{session}", "{prompt}"],
 };
 

@@ -12,6 +12,7 @@ mod ids;
 pub mod paths;
 mod problem;
 pub mod programs;
+pub mod shell_snapshots;
 mod template;
 pub mod text;
 mod time;

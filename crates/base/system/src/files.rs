@@ -28,18 +28,19 @@ pub fn read_exact(path: &Path) -> Result<Option<String>> {
 
 /// As [`read`], for a file that is never written back: bytes that aren't UTF-8 are replaced.
 pub fn read_lossy(path: &Path) -> Result<Option<String>> {
-    read_small(path, |path| Ok(decode(&fs::read(path)?)))
+    read_small(path, |path| Ok(decode(fs::read(path)?)))
 }
 
 /// Windows PowerShell and SQL Server's tools save their scripts as UTF-16.
-fn decode(bytes: &[u8]) -> String {
+fn decode(bytes: Vec<u8>) -> String {
     let wide = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         String::from_utf16_lossy(&rest.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
     };
-    match bytes {
+    match bytes.as_slice() {
         [0xff, 0xfe, rest @ ..] => wide(rest, u16::from_le_bytes),
         [0xfe, 0xff, rest @ ..] => wide(rest, u16::from_be_bytes),
-        _ => without_bom(&String::from_utf8_lossy(bytes)).to_owned(),
+        [0xef, 0xbb, 0xbf, rest @ ..] => String::from_utf8_lossy(rest).into_owned(),
+        _ => String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()),
     }
 }
 

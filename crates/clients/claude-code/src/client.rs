@@ -32,6 +32,7 @@ pub const CLIENT: Client = Client {
     },
     switch_files: &["settings.json", "skills/approve", "plugins/installed_plugins.json"],
     shell: ShellChoice::UsersOrZsh,
+    shell_snapshots: Some("shell-snapshots"),
     resume: &[crate::launch::PROGRAM, "--resume", "{session}", "{prompt}"],
 };
 

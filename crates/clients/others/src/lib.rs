@@ -34,5 +34,6 @@ const USUAL: Client = Client {
     folders: FOLDERS,
     switch_files: &[],
     shell: ShellChoice::Bash,
+    shell_snapshots: None,
     ..claude_code::CLIENT
 };

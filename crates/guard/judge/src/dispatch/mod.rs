@@ -97,7 +97,10 @@ impl Run<'_, '_> {
                 Some((wrap, start)) => return self.unwrap(tool, wrap, start),
                 None => self.judge_by(tool),
             },
-            None => self.category = tools::guess_category(&self),
+            None => {
+                self.category = tools::guess_category(&self);
+                self.walker.is_last_rowless_excused = self.scope.is_excused;
+            }
         }
         if self.scope.host == Host::Ssh && self.category > Category::Simulation {
             self.walker.report(&CHANGES_FAR_MACHINE, Some(self.program), &self.scope);

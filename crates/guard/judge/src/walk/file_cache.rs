@@ -1,7 +1,7 @@
 //! The scripts and task files that a call runs, each read and parsed once however often the call is walked.
 
 use crate::value;
-use model::World;
+use model::{World, shell_snapshots};
 use shell::{Dialect, Node};
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
@@ -30,6 +30,7 @@ pub(crate) struct FileCache {
     scripts: Scripts,
     texts: RefCell<BTreeMap<PathBuf, Option<Rc<str>>>>,
     trees: RefCell<BTreeMap<Rc<str>, Option<Parsed>>>,
+    shell_snapshot: OnceCell<Option<String>>,
     bytes_read: Cell<usize>,
     first_followed: OnceCell<Instant>,
     pub has_skipped_scripts: Cell<bool>,
@@ -53,6 +54,12 @@ impl FileCache {
             }
         };
         self.texts.borrow_mut().entry(path.to_owned()).or_insert_with(read).clone()
+    }
+
+    /// It is no source that an approval depends on: a session's own never changes, and each has another name.
+    pub fn shell_snapshot(&self, world: &dyn World) -> Option<&str> {
+        let read = || world.text(&shell_snapshots::live(world).or_else(|| shell_snapshots::kept(world))?);
+        self.shell_snapshot.get_or_init(read).as_deref()
     }
 
     /// None if the text is skipped.

@@ -20,13 +20,28 @@ impl Walker<'_> {
         if self.programs.knows(name) {
             self.distrust();
         }
-        if self.functions.iter().any(|running| running == name) {
+        if self.is_running(name) {
             let may_end = self.is_in_file() && (self.doubtful_arms > 0 || !arguments.is_empty());
             if scope.is_forked && !may_end {
                 self.report(&FORK_BOMB, None, scope);
             }
             return Some(Value::unknown());
         }
+        Some(self.run_function(name, &function, arguments, scope, input))
+    }
+
+    pub(super) fn is_running(&self, name: &str) -> bool {
+        self.functions.iter().any(|running| running == name)
+    }
+
+    pub(super) fn run_function(
+        &mut self,
+        name: &str,
+        function: &Function,
+        arguments: &[Value],
+        scope: &mut Scope,
+        input: &Value,
+    ) -> Value {
         let outer_arguments = scope.values("@").unwrap_or_else(|| vec![Value::unknown()]);
         let was_forked = std::mem::take(&mut scope.is_forked);
         let outer_returns = std::mem::take(&mut self.returns);
@@ -34,7 +49,7 @@ impl Walker<'_> {
         self.functions.push(name.to_owned());
         scope.enter_function();
 
-        let output = self.walk_body(&function, scope, input);
+        let output = self.walk_body(function, scope, input);
 
         // An `exit` runs the traps while the function's variables are still there.
         if scope.jump != Some(Jump::Exit) {
@@ -49,7 +64,7 @@ impl Walker<'_> {
         scope.jump.take_if(|jump| *jump != Jump::Exit);
         scope.set_array("@", outer_arguments);
         scope.is_forked = was_forked;
-        Some(output)
+        output
     }
 
     /// The body is read as a part of the file that defines it.

@@ -27,6 +27,7 @@ pub(crate) mod rules;
 mod scope;
 mod scripts;
 mod sources;
+mod startup;
 mod switches;
 mod variables;
 mod wildcards;
@@ -101,6 +102,8 @@ pub(crate) struct Walker<'w> {
     lacks_value: bool,
     /// Whether the command may push, and so depends on which branch is checked out.
     pub mentions_push: bool,
+    /// Whether the user's policy passes the latest program that has no row.
+    pub is_last_rowless_excused: bool,
     route: Route,
     /// The commands after whose failure `set -e` is trusted to end the agent's own shell.
     stops: Vec<Range<usize>>,
@@ -155,6 +158,7 @@ impl<'w> Walker<'w> {
             returns: 0,
             lacks_value: false,
             mentions_push: false,
+            is_last_rowless_excused: false,
             route: Route::default(),
             stops: Vec::new(),
             tested_in_functions: BTreeSet::new(),

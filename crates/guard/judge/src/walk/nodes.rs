@@ -190,7 +190,12 @@ impl Walker<'_> {
                 self.status = ExitStatus::Unknown;
                 self.call_function(name, arguments, scope, input)
                     .or_else(|| self.builtin(&words, &command.declared, environment.value("IFS"), scope, input))
-                    .unwrap_or_else(|| self.program(&words, &environment, input))
+                    .unwrap_or_else(|| {
+                        let output = self.program(&words, &environment, input);
+                        // The assignments before it reach what it runs, and no further.
+                        let shell = if command.assignments.is_empty() { &mut *scope } else { &mut environment };
+                        self.follow_startup(command, &words, shell, input).unwrap_or(output)
+                    })
             }
         };
         if streams.input.is_some() {

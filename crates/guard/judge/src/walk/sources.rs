@@ -32,13 +32,18 @@ pub(crate) struct Source {
     pub text: Rc<str>,
     /// The line on which a task's step starts in its file. None for a whole file.
     step_line: Option<usize>,
-    line_ends: Vec<usize>,
+    /// None for an alias or a function of the user's shell, which has a name in place of a file.
+    line_ends: Option<Vec<usize>>,
 }
 
 impl Source {
     pub fn new(file: PathBuf, text: Rc<str>, step_line: Option<usize>) -> Rc<Self> {
-        let line_ends = text.match_indices('\n').map(|(end, _)| end).collect();
+        let line_ends = Some(text.match_indices('\n').map(|(end, _)| end).collect());
         Rc::new(Self { file, text, step_line, line_ends })
+    }
+
+    pub(super) fn of_definition(name: &str, text: Rc<str>) -> Rc<Self> {
+        Rc::new(Self { file: name.into(), text, step_line: None, line_ends: None })
     }
 }
 
@@ -202,7 +207,8 @@ impl Walker<'_> {
     fn place_of(&self, Frame { source, offset, .. }: &Frame) -> String {
         let project = self.world.places().project.as_deref();
         let file = project.and_then(|root| source.file.strip_prefix(root).ok()).unwrap_or(&source.file);
-        let line = source.step_line.unwrap_or(1) + source.line_ends.partition_point(|end| end < offset);
+        let Some(line_ends) = &source.line_ends else { return file.display().to_string() };
+        let line = source.step_line.unwrap_or(1) + line_ends.partition_point(|end| end < offset);
         format!("{}:{line}", file.display())
     }
 }

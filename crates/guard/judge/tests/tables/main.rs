@@ -17,6 +17,7 @@ mod scripts;
 mod secret_files;
 mod shown_secrets;
 mod snapshots;
+mod startup;
 mod writes;
 
 use interlock_judge::{Conduct, EXAMPLE_CLIENT, Judgement, Policy, judge};
