@@ -4,12 +4,16 @@
 
 use super::scope::Function;
 use super::{Scope, Source, Walker};
+use crate::pattern::listed;
 use crate::value::{self, Value};
 use shell::{Command, Node, Piece, Word};
 use std::rc::Rc;
 
 /// How many places are tried as the end of one definition.
 const MOST_ENDS: usize = 40;
+/// Builtins of bash and zsh that have no row, and that are no more worth a search than a program that has one.
+const BUILTINS: &str = "autoload bg bind bindkey builtin caller compgen complete dirs disown emulate enable fc fg functions \
+    getopts help kill logout print rehash source suspend times unalias unfunction whence where zmodload zparseopts zstyle";
 
 impl Walker<'_> {
     /// Follows the program that has just been judged as an unknown one, if it is an alias or a function after all.
@@ -22,8 +26,11 @@ impl Walker<'_> {
     ) -> Option<Value> {
         let (name, arguments) = words.split_first()?;
         let is_rowless = self.current.family.is_none() && !name.contains('/') && value::is_known(name);
-        // In its own text, the name means the program.
-        if !is_rowless || !scope.options.is_clients_shell || self.is_running(name) || self.programs.knows(name) {
+        if !is_rowless || !scope.options.is_clients_shell || listed(BUILTINS, name) {
+            return None;
+        }
+        // In its own text, the name means the program. A wrapper has no family if what it runs has none.
+        if self.is_running(name) || self.programs.knows(name) {
             return None;
         }
         let files = Rc::clone(&self.files);

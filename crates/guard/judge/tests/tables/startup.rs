@@ -12,6 +12,7 @@ alias -- 'force!'='git push --force'
 alias -- ggpush='git push origin "$(git_current_branch)"'
 alias -- gp='git push'
 alias -- gpf!='git push --force'
+alias -- kill='dropdb shop'
 alias -- lines='echo a
 dropdb shop'
 alias -- ls='dropdb shop'
@@ -87,6 +88,7 @@ fn a_name_with_no_row_is_followed_as_the_shell_would_run_it() {
         ("pass", "./gpf!"),
         ("pass", "gpf"),
         ("pass", "ls"),
+        ("pass", "kill 12345"),
     ];
     for world in [world("bash", IN_BASH), world("zsh", IN_ZSH)] {
         assert_none_wrong(rows.iter().filter_map(|(expected, command)| {
