@@ -215,9 +215,25 @@ fn a_flow_its_failed_checks_and_a_sessions_own_worktree_open() {
     }
     shows(&scratch, "state read", &["flow:  tdd", "step:  red", "next:  green, refactor"]);
     let worktree = scratch.in_folder(".claude/worktrees/a");
-    assert_eq!([&worktree, &worktree.as_agent()].map(|it| it.bash("touch a.py").verdict()), ["deny", "pass"]);
+    assert_eq!([&worktree.in_session("other"), &worktree].map(|it| it.bash("touch a.py").verdict()), ["deny", "pass"]);
     scratch.shell("echo .claude >> .git/info/exclude");
     shows(&scratch, "state advance", &["step:  green"]);
+}
+
+#[test]
+fn where_a_session_started_and_the_gates_that_its_child_took_over_open() {
+    let scratch = scratch();
+    scratch.shell("git worktree add -q ../b");
+    scratch.start_workflow("triage plan");
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/child-session");
+    for (name, place) in [("parent.json", "sessions/parent.json"), ("restraints.json", "restraints/child.json")] {
+        let text = scratch.read(samples.join(name)).replace("/home/dev", scratch.home.to_str().unwrap());
+        scratch.write(format!("../.local/state/interlock/{place}"), &text);
+    }
+    let worktree = scratch.in_folder("../b");
+    worktree.in_session("new").with("INTERLOCK_PARENT_SESSION", "parent").session_start("startup").succeeded();
+    let verdicts = ["child", "new", "other"].map(|id| worktree.in_session(id).bash("touch a.py").verdict());
+    assert_eq!(verdicts, ["deny", "deny", "pass"]);
 }
 
 #[test]

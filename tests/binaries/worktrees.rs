@@ -1,14 +1,15 @@
-//! Which workflow gates a session in which worktree.
+//! Which workflow gates a session in which worktree or clone.
 
 use crate::{assert_contains, scratch};
 use scratch::Scratch;
 
-const FOLDERS: [&str; 2] = [".claude/worktrees/a", "../b"];
+const FOLDERS: [&str; 3] = [".claude/worktrees/a", "../b", "../clone"];
+const PARENT: &str = "INTERLOCK_PARENT_SESSION";
 const START: &str = "workflow start Hotfix --flow quick";
 
 fn planning() -> Scratch {
     let scratch = scratch();
-    scratch.shell("git worktree add -q .claude/worktrees/a; git worktree add -q ../b");
+    scratch.shell("git worktree add -q .claude/worktrees/a; git worktree add -q ../b; git clone -q . ../clone");
     scratch.start_workflow("triage plan");
     scratch
 }
@@ -41,7 +42,9 @@ fn a_session_that_starts_in_a_worktree_has_its_own_state() {
         assert_eq!([scratch.step(), shell_of(&native).step()], ["plan", "red"]);
         assert_contains(&native.bash("echo x > src/a.py").reason(), &["step `red`"]);
         assert!(native.bash("echo x > src/a_test.py").is_silent());
-        assert_contains(&native.write_tool("src/a_test.py").reason(), &["step `plan`"]);
+        // A clone is another repository, and a session of its own knows nothing of this one's step.
+        let in_origin = if folder == "../clone" { "pass" } else { "deny" };
+        assert_eq!(native.write_tool("src/a_test.py").verdict(), in_origin);
     }
 }
 
@@ -106,6 +109,87 @@ fn another_worktree_is_no_way_around_the_gate_even_if_git_ignores_it() {
 }
 
 #[test]
+fn a_clone_of_the_checkout_is_gated_and_one_of_another_project_is_not() {
+    for (setup, verdict) in [
+        ("git clone -q . ../c", "deny"),
+        ("git clone -q -o up file://$PWD ../c; git -C ../c remote add origin ../origin.git", "deny"),
+        ("git clone -q ../b ../c", "deny"),
+        ("git clone -q ../clone '../odd #1'; git clone -q '../odd #1' ../c", "deny"),
+        ("git clone -q --bare . ../bare; git -C ../bare worktree add -q ../c", "deny"),
+        ("git push -q origin main; git clone -q -b main ../origin.git ../c", "pass"),
+        ("git init -q target/other; git clone -q target/other ../c", "pass"),
+        ("git init -q ../c; git -C ../c remote add origin $PWD/gone", "pass"),
+        ("git init -q ../c; git -C ../c remote add origin $HOME/c", "pass"),
+    ] {
+        let scratch = planning();
+        scratch.shell(setup);
+        let lead = session(&scratch, "lead", "", "");
+        assert_eq!(lead.write_tool("../c/src/a.py").verdict(), verdict, "{setup}");
+    }
+}
+
+/// A session that the parent's agent starts in a folder.
+fn child_of(parent: &Scratch, id: &str, folder: &str) -> Scratch {
+    let start = parent.root.join(format!("{}.sh", parent.session));
+    parent.with("CLAUDE_ENV_FILE", &start).session_start("compact").succeeded();
+    let named = parent.shell(&format!(". {}; printenv {PARENT}", start.display()));
+    session(&parent.with(PARENT, named.trim()), id, folder, folder)
+}
+
+#[test]
+fn a_session_that_a_gated_one_starts_there_keeps_that_gate_until_it_may_start_a_flow() {
+    for folder in FOLDERS {
+        let scratch = planning();
+        let child = child_of(&session(&scratch, "lead", "", ""), "child", folder);
+        assert_contains(&child.bash("echo x > src/a.py").reason(), &["step `plan`"]);
+        assert_contains(&child.session_start("compact").to_agent(), &["step `plan`"]);
+        assert!(child.bash("echo x > .interlock/phases/01-login/plan.md").is_silent());
+        assert_eq!(child.write_tool("src/a.py").verdict(), "deny");
+        for other in FOLDERS {
+            assert_eq!(verdict(&child_of(&child, "grandchild", other)), "deny", "{folder}, {other}");
+        }
+        assert_eq!(verdict(&session(&scratch, "person", folder, folder)), "pass");
+
+        child.approve(&format!("interlock {START}"));
+        shell_of(&child).interlock(START).succeeded();
+        assert_eq!(verdict(&child), "pass");
+        assert_eq!(verdict(&session(&child, "cleared", folder, folder)), "pass");
+        assert_eq!(verdict(&child_of(&child, "helper", folder)), "pass");
+    }
+}
+
+#[test]
+fn a_child_is_free_where_its_parent_was_and_once_a_person_resumes_it() {
+    let scratch = planning();
+    scratch.shell("git init -q ../unrelated");
+    let lead = session(&scratch, "lead", "", "");
+    let elsewhere = child_of(&lead, "elsewhere", "../unrelated");
+    assert_eq!((verdict(&elsewhere).as_str(), elsewhere.session_start("compact").to_agent().as_str()), ("pass", ""));
+    assert_eq!(verdict(&child_of(&session(&scratch, "person", "../b", "../b"), "theirs", FOLDERS[0])), "pass");
+    assert_eq!(verdict(&child_of(&lead, "child", "../b")), "deny");
+    assert_eq!(verdict(&session(&scratch, "child", "../b", "../b")), "pass");
+
+    scratch.interlock("workflow reset --confirm").succeeded();
+    let early = child_of(&lead, "early", "../b");
+    scratch.start_workflow("triage plan");
+    assert_eq!(verdict(&early), "pass");
+}
+
+#[test]
+fn another_agents_session_is_known_as_the_parent_by_its_own_variable() {
+    let scratch = planning();
+    session(&scratch, "lead", "", "");
+    for (variable, parent, expected) in [
+        ("CODEX_SESSION_ID", "lead", "deny"),
+        ("PI_SESSION_ID", "lead", "deny"),
+        ("PI_SESSION_ID", "unknown", "pass"),
+        (PARENT, "../lead", "pass"),
+    ] {
+        assert_eq!(verdict(&session(&scratch.with(variable, parent), "child", "../b", "../b")), expected, "{variable}");
+    }
+}
+
+#[test]
 fn a_checkout_that_the_same_command_makes_is_gated_as_one_that_is_there() {
     let lead = session(&planning(), "lead", "", "");
     for (command, verdict) in [
@@ -117,6 +201,15 @@ fn a_checkout_that_the_same_command_makes_is_gated_as_one_that_is_there() {
         ("git worktree add ../c && cd ../c && interlock workflow start Hotfix --flow quick", "hold"),
         ("git worktree add ../c && cd ../c/src && interlock workflow init", "hold"),
         ("cd src && git init && interlock workflow init", "hold"),
+        ("git clone . ../c && echo x > ../c/src/a.py", "deny"),
+        ("git clone -b main file://$PWD/.git ../c && cd ../c && sed -i s/a/b/ src/*.rs", "deny"),
+        ("cd .. && git clone clone c && rm c/src/main.rs", "deny"),
+        ("git clone ../origin.git vendor/c && echo x > vendor/c/a.py", "deny"),
+        ("git clone . ../c && cd ../c && interlock workflow init", "hold"),
+        ("git clone . $TMPDIR/c && (cd $TMPDIR/c && cargo test); rm -rf $TMPDIR/c", "pass"),
+        ("git clone ../origin.git ../c && echo x > ../c/src/a.py", "pass"),
+        ("git clone git@example.com:other ../c && echo x > ../c/src/a.py", "pass"),
+        ("git clone https://example.com/other.git ../c && echo x > ../c/src/a.py", "pass"),
         ("git worktree add ../c && mkdir ../c/target && echo x > ../c/target/out", "pass"),
         ("git worktree add ../c && (cd ../c && cargo test); git worktree remove ../c", "pass"),
         ("git init ../new && cd ../new && echo x > a.py && interlock workflow init", "pass"),

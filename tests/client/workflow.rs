@@ -20,6 +20,28 @@ fn a_gated_write_does_not_happen() {
     assert!(report["init"]["skills"].to_string().contains("pending-approvals"));
 }
 
+#[test]
+#[ignore = "needs the real client"]
+fn a_session_that_the_agent_starts_in_a_worktree_or_a_clone_is_gated_and_the_users_is_not() {
+    let scratch = installed();
+    scratch.shell("git add -A; git commit -qm Install; git worktree add -q ../tree; git clone -q . ../clone");
+    scratch.start_workflow("triage plan");
+    let start = |folder: &str, flags: &str, prompt: &str| {
+        bash(&format!("cd {folder} && {} {flags} -p {prompt} --allowedTools Bash < /dev/null", client()))
+    };
+    let steps = [start("../tree", "", "ONE"), start("../clone", "", "TWO"), start(".", "--worktree own", "THREE")];
+    let work = [bash("echo x > src/new.rs")];
+    let children = json!({ "ONE": work, "TWO": work, "THREE": work });
+    let report = play(&scratch, json!({ "steps": steps, "subagents": children, "permissions": "allow" }));
+    let refusals = report["calls"].to_string().matches("cannot write `src/new.rs` during step `plan`").count();
+    assert_eq!(refusals, 3, "{:#}", report["calls"]);
+
+    let mut users = scratch.clone();
+    users.project = scratch.home.join("tree");
+    play(&users, json!({ "steps": work, "permissions": "allow" }));
+    assert_eq!(users.read("src/new.rs"), "x\n");
+}
+
 fn advance(step: &str) -> Value {
     bash(&format!("interlock state advance --to-step {step}"))
 }

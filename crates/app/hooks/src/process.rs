@@ -87,6 +87,9 @@ fn respond(hook: Hook, payload: &Payload, input: &[u8], is_named: bool) -> Resul
     let mut environment = Environment::read(payload.adapter.client());
     assert!(!environment.injects_panic, "INTERLOCK_TEST_PANIC is set");
     environment.is_unattended |= payload.is_unattended;
+    if let Some(id) = &payload.session_id {
+        environment.enter_session(id);
+    }
     let is_answered_elsewhere = !is_named && others::has_own_registration(&environment);
     if is_answered_elsewhere || !hook.events.contains(&payload.event) {
         return Ok(Reply::default());

@@ -6,10 +6,10 @@ use crate::{children, masking, policy_notices, read_cache, session};
 use adapter::{Event, Payload, Reply};
 use approvals::messages;
 use claude_code::{ClaudeCode, shell_start};
-use model::{Result, World};
+use model::{Result, SessionId, World};
 use policies::{Gates, Policies};
 use store::{Anchor, Checkout, Requests, Restraints, Session};
-use system::Machine;
+use system::{Environment, Machine, PARENT_SESSION};
 use undo::Timeline;
 
 /// Keeps all that the agent is told under the client's 10,000 characters.
@@ -20,7 +20,7 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     policies.carry_trust_over(machine);
     let mut reply = Reply::default();
     if payload.event != Event::SubagentStart && !payload.follows_compaction {
-        job(&mut reply, |_| Checkout::adopt_worktree(machine));
+        job(&mut reply, |_| Checkout::begin_session(&parents(payload), machine));
     }
     reply.to_agent.extend(Gates::of(machine).briefing(&policies.workflow));
     let mode = session::read::<Restraints>(payload, machine).mode();
@@ -35,7 +35,7 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
         job(&mut reply, |reply| recover(payload, machine, reply));
     }
     job(&mut reply, |_| masking::start_session(payload, &policies, machine));
-    job(&mut reply, |_| offer_cli(payload, machine));
+    job(&mut reply, |_| prepare_shell(payload, machine));
     job(&mut reply, |reply| list_requests(payload, machine, reply));
     job(&mut reply, |_| {
         read_cache::forget(payload, machine)?;
@@ -48,9 +48,19 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Reply {
     reply
 }
 
-fn offer_cli(payload: &Payload, machine: &Machine) -> Result<()> {
-    let folder = machine.places().binaries.as_deref().filter(|_| ClaudeCode::sent(payload));
-    folder.map_or(Ok(()), shell_start::offer_cli)
+/// A client hands its hooks the variables that it was started with, and so those of another session's shell.
+fn parents(payload: &Payload) -> Vec<SessionId> {
+    let variables = others::ALL.into_iter().map(|other| other.client().variables.session).chain([PARENT_SESSION]);
+    let ids = variables.filter_map(Environment::client_variable).filter(|id| Some(id) != payload.session_id.as_ref());
+    ids.filter_map(|id| id.try_into().ok()).collect()
+}
+
+fn prepare_shell(payload: &Payload, machine: &Machine) -> Result<()> {
+    if !ClaudeCode::sent(payload) {
+        return Ok(());
+    }
+    machine.places().binaries.as_deref().map_or(Ok(()), shell_start::offer_cli)?;
+    payload.session().map_or(Ok(()), |id| shell_start::name_parent(&id))
 }
 
 fn recover(payload: &Payload, machine: &Machine, reply: &mut Reply) -> Result<()> {

@@ -4,13 +4,14 @@ use crate::{Policies, inline_tests, moves, new_checkouts};
 use judge::{Finding, Judgement, NewCheckout, OwnCommand, Part};
 use model::{Access, Action, Call, Problem, Result};
 use std::cell::{LazyCell, OnceCell};
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 use store::{Checkout, OutOfTurn};
 use system::{Machine, Project};
 use workflow::rules::{GATE, LEAVES};
 use workflow::{Content, FOLDER, Gate, State, Verification, WorkflowSettings, artifacts};
 
-/// That of the session's folder, and that of the checkout where it started.
+/// That of the session's folder, that of the checkout where it started, and those of the session that started it.
 pub struct Gates<'a> {
     found: Vec<Found>,
     machine: &'a Machine,
@@ -29,6 +30,10 @@ impl Found {
         Self { state: checkout.read(), is_away, checkout, settings: OnceCell::new() }
     }
 
+    fn home(&self) -> Project {
+        Project { root: self.checkout.root.clone() }
+    }
+
     fn settings<'a>(&'a self, here: &'a WorkflowSettings, machine: &Machine) -> &'a WorkflowSettings {
         self.settings.get_or_init(|| Policies::workflow_elsewhere(&self.checkout, machine)).as_ref().unwrap_or(here)
     }
@@ -38,16 +43,16 @@ impl Found {
         Gate { home, worktree: (tree != home).then_some(tree), is_away: self.is_away, state: &self.state, settings }
     }
 
-    /// The work tree whose step covers a checkout: the checkout itself if it is a worktree, or the one around it.
+    /// The work tree whose step covers a checkout: itself if it is a worktree or a clone, or the one around it.
     fn tree_over<'a>(&'a self, project: &'a Project, machine: &Machine) -> Option<&'a Path> {
         let Checkout { root, tree, .. } = &self.checkout;
         if project.root == *root {
             return Some(root);
         }
-        let is_worktree = project.repository() == Project { root: root.clone() }.repository();
+        let is_copy = project.is_copy_of(&self.home());
         let around = || [tree, root].into_iter().find(|outer| project.root.starts_with(outer));
-        let covering = if is_worktree { &project.root } else { around()? };
-        let is_lifted = (is_worktree || Checkout::at(&project.root, machine.client()).has_workflow())
+        let covering = if is_copy { &project.root } else { around()? };
+        let is_lifted = (is_copy || Checkout::at(&project.root, machine.client()).has_workflow())
             && Checkout::is_sessions_own(&project.root, machine);
         (!is_lifted).then_some(covering)
     }
@@ -55,13 +60,19 @@ impl Found {
 
 impl<'a> Gates<'a> {
     pub fn of(machine: &'a Machine) -> Self {
+        Self::inheriting(&Checkout::inherited(machine), machine)
+    }
+
+    fn inheriting(inherited: &BTreeSet<PathBuf>, machine: &'a Machine) -> Self {
         let here = &machine.project;
-        let own = Checkout::find(here, machine);
-        let started_in = machine.environment.session_project.as_deref().filter(|folder| *folder != here.root);
-        let started_in = started_in.and_then(|folder| Checkout::find_from(here, folder, machine));
-        let started_in = started_in.filter(|other| own.as_ref().is_none_or(|own| own.root != other.root));
-        let (own, started_in) = (own.map(|it| Found::new(it, false)), started_in.map(|it| Found::new(it, true)));
-        Self { found: own.into_iter().chain(started_in).collect(), machine }
+        let mut found = Vec::from_iter(Checkout::find(here, machine).map(|own| Found::new(own, false)));
+        let elsewhere = machine.environment.session_project.iter().chain(inherited).filter(|it| **it != here.root);
+        for other in elsewhere.filter_map(|folder| Checkout::find_from(here, folder, machine)) {
+            if found.iter().all(|known| known.checkout.root != other.root) {
+                found.push(Found::new(other, true));
+            }
+        }
+        Self { found, machine }
     }
 
     /// Those that cover the session's folder.
@@ -89,15 +100,18 @@ impl<'a> Gates<'a> {
     pub(crate) fn check(
         call: &Call,
         judgement: &Judgement,
+        inherited: &BTreeSet<PathBuf>,
         settings: &WorkflowSettings,
         machine: &'a Machine,
     ) -> Vec<Finding> {
-        let gates = LazyCell::new(|| Self::of(machine));
+        let gates = LazyCell::new(|| Self::inheriting(inherited, machine));
         let has_moves = moves::are_among(judgement);
         let refusal = judgement.changes().find_map(|(part, access)| {
             let changed = || inline_tests::changed(call, part, access, machine);
-            let in_source = new_checkouts::in_source(access, judgement);
-            let may_change = |gates: &Self| gates.may_change(in_source.as_ref().unwrap_or(access), &changed, settings);
+            let may_change = |gates: &Self| {
+                let in_source = new_checkouts::in_source(access, judgement, |made| gates.source_of(made));
+                gates.may_change(in_source.as_ref().unwrap_or(access), &changed, settings)
+            };
             let after_moves = || {
                 let later =
                     if has_moves { Self::after_moves(part, access, judgement, settings, machine) } else { Vec::new() };
@@ -165,6 +179,14 @@ impl<'a> Gates<'a> {
         outcome
     }
 
+    /// The checkout that a new one is a copy of. A clone of some other project is only a folder.
+    fn source_of(&self, made: &NewCheckout) -> Option<PathBuf> {
+        let cloned = made.clone_of.as_deref().filter(|path| !self.found.is_empty() && path.is_dir());
+        let source = cloned.map(|path| Project::containing(&system::files::real_path(path)));
+        let is_gated = |source: &Project| self.found.iter().any(|found| source.is_copy_of(&found.home()));
+        made.worktree_of.clone().or(source.filter(is_gated).map(|source| source.root))
+    }
+
     /// Removing another worktree changes the folder around it, and no code.
     fn checkout_of(&self, path: &Path, action: Action) -> Project {
         let here = &self.machine.project;
@@ -187,19 +209,17 @@ impl<'a> Gates<'a> {
         (checkout.has_workflow() && project.repository() == here.repository()).then(|| Found::new(checkout, true))
     }
 
-    /// A workflow that the session starts in a worktree or a submodule takes the place of the one that gates it there.
+    /// A workflow that the session starts in another checkout takes the place of the one that gates it there.
     fn would_be_lifted(&self, start: &OwnCommand, judgement: &Judgement) -> bool {
         let folder = start.folder.as_deref().map(system::files::real_path);
         let covers = |found: &Found| {
             let Some(folder) = &folder else { return true };
-            let home = Project { root: found.checkout.root.clone() };
-            let project = match new_checkouts::around(folder, judgement) {
-                Some(NewCheckout { worktree_of: Some(source), .. }) => {
-                    return Project::containing(source).repository() == home.repository();
-                }
-                Some(made) => Project { root: made.folder.clone() },
-                None => Project::containing(folder),
-            };
+            let (home, made) = (found.home(), new_checkouts::around(folder, judgement));
+            if let Some(source) = made.and_then(|made| self.source_of(made)) {
+                return Project::containing(&source).is_copy_of(&home);
+            }
+            let project =
+                made.map_or_else(|| Project::containing(folder), |made| Project { root: made.folder.clone() });
             project != home && found.tree_over(&project, self.machine).is_some()
         };
         let is_at_work = |found: &Found| !found.state.as_ref().is_ok_and(State::is_idle);

@@ -63,7 +63,7 @@ impl<'a> Situation<'a> {
             &|call, judgement| restraints::rules::check_entering_mode(call, judgement).into_iter().collect(),
             &|call, judgement| self.check_mode(restraints, call, judgement).into_iter().collect(),
             &|call, _| restraints.audit().and_then(|audit| memory::rules::check(audit, call)).into_iter().collect(),
-            &|call, judgement| Gates::check(call, judgement, &policies.workflow, machine),
+            &|call, judgement| Gates::check(call, judgement, &restraints.gated_by, &policies.workflow, machine),
             &|_, judgement| moves::check(judgement, &policies.workflow, machine),
             &|_, judgement| match &policies.handoff.needs_user {
                 Some(origin) if !restraints.may_hand_off => {

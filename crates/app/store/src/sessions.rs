@@ -28,9 +28,12 @@ pub struct Session {
     /// The mistakes in the policy files that the user last heard of.
     pub policy_mistakes: Option<Fingerprint>,
     pub entry: Option<context::index::IndexedSession>,
-    /// The worktree in which it started, and the checkouts in which it started a workflow.
+    /// The worktree or the workflow's checkout in which it started, and those in which it started a workflow.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub own_checkouts: BTreeSet<PathBuf>,
+    /// The checkout in which it started, for the sessions that it starts.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub started_in: Option<PathBuf>,
 }
 
 /// What limits the session's calls for now. Most sessions have no such file, so a call pays one failed look for it.
@@ -46,6 +49,9 @@ pub struct Restraints {
     pub audit: Option<Audit>,
     /// Whether the user has approved the latest command to show a secret. Its shell knows of no call's id.
     pub is_revealing: bool,
+    /// The checkouts whose workflows gated the session that started this one, and so gate this one too.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub gated_by: BTreeSet<PathBuf>,
 }
 
 impl Restraints {

@@ -3,6 +3,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use tracing::level_filters::LevelFilter;
 
+/// Names the session whose shell this is, to a session that is started there. That one replaces the client's variable.
+pub const PARENT_SESSION: &str = "INTERLOCK_PARENT_SESSION";
+
 /// Every environment variable that Interlock reads.
 #[derive(Clone, Debug)]
 pub struct Environment {
@@ -107,6 +110,11 @@ impl Environment {
         }
     }
 
+    /// For a hook, whose variables may name no session, or the one that started its client.
+    pub fn enter_session(&mut self, id: &str) {
+        id.clone_into(self.session.get_or_insert_default());
+    }
+
     /// A variable of the client's that is seldom needed, and so isn't read beforehand.
     pub fn client_variable(name: &str) -> Option<String> {
         text(name)
@@ -117,8 +125,8 @@ impl Environment {
         std::env::vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()))
     }
 
-    /// The variables that decide where the client and Interlock keep their settings and records, set or not.
-    pub fn place_variables(client: &Client) -> [(&'static str, Option<String>); 7] {
+    /// The variables that decide where the client and Interlock find their settings and records, set or not.
+    pub fn place_variables(client: &Client) -> [(&'static str, Option<String>); 8] {
         [
             "HOME",
             "TMPDIR",
@@ -127,6 +135,7 @@ impl Environment {
             "XDG_STATE_HOME",
             "INTERLOCK_POLICY",
             "INTERLOCK_CONTEXT_PRESSURE_DIR",
+            PARENT_SESSION,
         ]
         .map(|name| (name, text(name)))
     }

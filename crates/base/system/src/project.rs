@@ -1,5 +1,5 @@
 use crate::files;
-use crate::git::GitFolders;
+use crate::git::{self, GitFolders};
 use model::Client;
 use std::path::{Path, PathBuf};
 
@@ -25,6 +25,14 @@ impl Project {
     pub fn repository(&self) -> PathBuf {
         // So that `git init` doesn't orphan a folder's requests.
         self.shared_git_folder().unwrap_or_else(|| self.root.join(".git"))
+    }
+
+    /// Whether it is a checkout of `other`'s repository, or of a clone that was made from that on this machine.
+    pub fn is_copy_of(&self, other: &Self) -> bool {
+        const MOST_CLONES: usize = 4;
+        let wanted = other.repository();
+        let lineage = std::iter::successors(Some(self.repository()), |repository| git::cloned_from(repository));
+        lineage.take(1 + MOST_CLONES).any(|repository| repository == wanted)
     }
 
     /// The checkout that the client made this worktree from.

@@ -61,6 +61,8 @@ pub struct NewCheckout {
     pub folder: PathBuf,
     /// For a worktree: the checkout that it is made from.
     pub worktree_of: Option<PathBuf>,
+    /// For a clone: its source, taken as a path. An address leads to no folder.
+    pub clone_of: Option<PathBuf>,
 }
 
 /// Something that a part puts into a file.

@@ -21,8 +21,8 @@ impl Checkout {
     /// The workflow of another folder, as seen from `project`.
     pub fn find_from(project: &Project, folder: &Path, machine: &Machine) -> Option<Self> {
         let root = Self::find(&Project::containing(&files::real_path(folder)), machine)?.root;
-        let is_worktree = Project { root: root.clone() }.repository() == project.repository();
-        let tree = if is_worktree { project.root.clone() } else { root.clone() };
+        let is_copy = project.is_copy_of(&Project { root: root.clone() });
+        let tree = if is_copy { project.root.clone() } else { root.clone() };
         Some(Self { tree, root, client: machine.client() })
     }
 
@@ -59,11 +59,13 @@ impl Checkout {
         }
     }
 
-    /// Whether the session started in the checkout, or started a workflow there. If so, no other one gates it.
+    /// Whether the session started in the checkout with no gate on it, or started a workflow there. If so, no other
+    /// one gates it.
     pub fn is_sessions_own(root: &Path, machine: &Machine) -> bool {
         let environment = &machine.environment;
         let session = || Sessions::of(environment).ok()?.read(&environment.session().ok()??).ok();
-        environment.session_project.as_ref().is_some_and(|it| Project::containing(&files::real_path(it)).root == root)
+        let started_in = environment.session_project.as_ref().map(|it| Project::containing(&files::real_path(it)).root);
+        (started_in.as_deref() == Some(root) && Self::inherited(machine).is_empty())
             || session().is_some_and(|session| session.own_checkouts.contains(root))
     }
 
@@ -72,14 +74,5 @@ impl Checkout {
         let Some(id) = machine.environment.session()? else { return Ok(()) };
         let add = |session: &mut Session| _ = session.own_checkouts.insert(self.root.clone());
         Sessions::of(&machine.environment)?.update(&id, add)
-    }
-
-    /// For the start of a session in a worktree. The client tells only its hooks where a session started, and after
-    /// `/clear` it still names the checkout that the earlier session came from.
-    pub fn adopt_worktree(machine: &Machine) -> Result<()> {
-        let here = Self::at(&machine.project.root, machine.client());
-        let is_worktree = here.root.join(".git").is_file();
-        let is_own = is_worktree && (here.has_workflow() || Self::is_sessions_own(&here.root, machine));
-        if is_own { here.adopt(machine) } else { Ok(()) }
     }
 }

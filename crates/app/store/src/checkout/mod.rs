@@ -8,6 +8,7 @@ mod finding;
 mod memory_cursors;
 mod out_of_turn;
 mod phase_plans;
+mod session_start;
 mod snippets;
 mod state;
 mod todos;

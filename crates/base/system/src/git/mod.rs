@@ -1,11 +1,13 @@
 //! git. Its files are read where that is safe, since starting it costs more than the whole hook.
 
+mod clones;
 mod committed;
 mod copies;
 mod exchange;
 mod switching;
 mod tags;
 
+pub(crate) use clones::cloned_from;
 pub use committed::committed;
 pub(crate) use copies::{drops_others_commits, has_sole_copy};
 pub use exchange::exchange;

@@ -26,7 +26,12 @@ pub struct BackgroundSession {
 }
 
 pub fn start_in_background(name: &str, prompt: &str, folder: &Path) -> Result<BackgroundSession> {
-    let client = || command_outside_session(PROGRAM, folder);
+    let client = || {
+        let mut command = command_outside_session(PROGRAM, folder);
+        // It may start the daemon, which would pass this on to the user's own sessions.
+        command.env_remove(system::PARENT_SESSION);
+        command
+    };
     let said = launcher_output(client().args(["--bg", "--name", name, "--settings", &settings(), prompt]))?;
 
     // `--bg` ignores `--session-id`, and prints only the start of the id that it chose.

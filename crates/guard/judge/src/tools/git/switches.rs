@@ -46,7 +46,9 @@ pub(super) fn follow(run: &mut Run) {
         ["clone", source, rest @ ..] => {
             let name = source.trim_end_matches('/').rsplit(['/', ':']).next().unwrap_or(source);
             let folder = rest.first().copied().unwrap_or(name.trim_end_matches(".git"));
-            note_checkout(run, folder, None);
+            let clone_of = run.path(source.trim_start_matches("file://"));
+            run.walker.part().new_checkout =
+                run.path(folder).map(|folder| NewCheckout { folder, worktree_of: None, clone_of });
             make_checkout(run, folder, run.value("-b --branch").map(Into::into));
         }
         ["init", rest @ ..] => {
@@ -186,7 +188,7 @@ fn add_worktree(run: &mut Run, folder: &str, start: Option<&str>) {
 }
 
 fn note_checkout(run: &mut Run, folder: &str, worktree_of: Option<PathBuf>) {
-    run.walker.part().new_checkout = run.path(folder).map(|folder| NewCheckout { folder, worktree_of });
+    run.walker.part().new_checkout = run.path(folder).map(|folder| NewCheckout { folder, worktree_of, clone_of: None });
 }
 
 fn make_checkout(run: &mut Run, folder: &str, branch: Option<String>) {
