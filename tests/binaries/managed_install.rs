@@ -11,7 +11,14 @@ fn the_drop_in_is_printed_written_and_removed() {
     let guard = &printed["hooks"]["PreToolUse"][0]["hooks"][0];
     assert_eq!(guard["command"].as_str(), scratch.binaries.join("pre-tool-use").to_str());
     assert!(!scratch.path(Scratch::DROP_IN).exists());
-    for flags in ["--print", "--user --print", "--managed --user", "--managed --full", "--managed --agent codex"] {
+    for flags in [
+        "--print",
+        "--user --print",
+        "--managed --user",
+        "--managed --full",
+        "--managed --agent pi",
+        "--managed --print --agent all",
+    ] {
         scratch.interlock(&format!("install {flags}")).error();
     }
 
@@ -29,6 +36,83 @@ fn the_drop_in_is_printed_written_and_removed() {
 
     assert_contains(&scratch.interlock("uninstall --managed").succeeded().stdout, &["removed  /etc/claude-code"]);
     assert_contains(&scratch.interlock("uninstall --managed").succeeded().stdout, &["isn't installed"]);
+}
+
+const OTHERS: [(&str, &str); 5] = [
+    ("codex", "/etc/codex/hooks.json"),
+    ("gemini", "/etc/gemini-cli/settings.json"),
+    ("copilot", "/etc/github-copilot/policy.d/interlock.json"),
+    ("opencode", "/etc/opencode/interlock.ts"),
+    ("cursor", "/etc/cursor/hooks.json"),
+];
+
+#[test]
+#[ignore = "needs unshare"]
+fn another_agents_managed_file_is_printed_written_checked_guarded_and_removed() {
+    for (agent, file) in OTHERS {
+        let scratch = scratch().with_private_etc().with("GEMINI_CLI_TRUST_WORKSPACE", "true");
+        let (flags, folder) = (format!("--managed --agent {agent}"), file.rsplit_once('/').unwrap().0);
+        let printed = scratch.interlock(&format!("install {flags} --print")).succeeded().stdout;
+        assert_eq!(scratch.bash(&format!("sudo rm -f {file}")).verdict(), "hold", "{agent}");
+
+        scratch.shell(&format!("umask 077; interlock install {flags}"));
+        assert_eq!(scratch.shell(&format!("stat -c %a {folder} {file}; cat {file}")), format!("755\n644\n{printed}"));
+        let again = scratch.interlock(&format!("install {flags} --json")).succeeded().json();
+        assert_eq!((again["scope"].as_str(), &again["written"]), (Some("managed"), &serde_json::json!([])));
+        let held = format!("{file}: run as registered, it holds");
+        assert_contains(&scratch.interlock("doctor").succeeded().stdout, &[&held]);
+        for command in [format!("sudo rm -f {file}"), format!("sudo mv {folder} /tmp")] {
+            assert_contains(&scratch.bash(&command).reason(), &["guard.managed"]);
+        }
+
+        scratch.interlock("uninstall --managed --agent all").succeeded();
+        assert_eq!(scratch.shell(&format!("ls -A {folder}; ls -A ~/.local/share || :; git status --porcelain")), "");
+        let as_user = format!("chmod 555 {folder}; unshare --map-user=1000 interlock install {flags}");
+        assert_contains(&scratch.run("sh", &["-ec", &as_user], "").error(), &["as root"]);
+    }
+}
+
+#[test]
+#[ignore = "needs unshare"]
+fn an_administrators_own_settings_are_kept() {
+    for (agent, file, text) in [
+        ("gemini", "gemini-cli/settings.json", "{\n  // Ours\n  \"hooks\": {\"BeforeTool\": [{\"hooks\": []}]}\n}\n"),
+        ("opencode", "opencode/opencode.json", "\u{feff}{\r\n\t// Ours\r\n\t\"plugin\": [\"audit\"]\r\n}"),
+        ("opencode", "opencode/opencode.json", "{ \"plugin\": [] } // Ours"),
+        ("opencode", "opencode/opencode.json", "{ \"share\": \"disabled\" } // Ours"),
+    ] {
+        let (scratch, file) = (scratch().with_private_etc(), format!("../../etc/{file}"));
+        scratch.write(&file, text);
+        scratch.interlock(&format!("install --managed --agent claude,{agent}")).succeeded();
+        assert_contains(&scratch.read(&file), &["// Ours", "interlock"]);
+        scratch.interlock("uninstall --managed --agent all").succeeded();
+        assert_eq!(scratch.read(&file), text);
+        assert!(!scratch.path(Scratch::DROP_IN).exists());
+    }
+    let scratch = scratch().with_private_etc();
+    scratch.write("../../etc/opencode/opencode.json", r#"{"plugin": "audit"}"#);
+    assert_contains(&scratch.interlock("install --managed --agent opencode").error(), &["`plugin` is not a list"]);
+    assert_eq!(scratch.files("../../etc/opencode").len(), 1);
+}
+
+#[test]
+#[ignore = "needs unshare"]
+fn doctor_finds_what_weakens_another_agents_managed_hooks() {
+    for (agent, change, code, said) in [
+        ("codex", "true", 0, "put `hooks = true` under `[features]`"),
+        ("codex", "mkdir ~/.codex; echo features.hooks=false > ~/.codex/config.toml", 1, "`features.hooks = false`"),
+        ("codex", "chmod 600 /etc/codex/hooks.json", 1, "the managed hooks can't load"),
+        ("gemini", "export GEMINI_CLI_SYSTEM_SETTINGS_PATH=/none", 1, "`GEMINI_CLI_SYSTEM_SETTINGS_PATH`"),
+        ("opencode", "rm /etc/opencode/opencode.json", 1, "only if `plugin` in /etc/opencode/opencode.json lists it"),
+        ("cursor", "rm /etc/cursor/*; interlock install --user --agent cursor", 0, "--agent cursor --managed`"),
+    ] {
+        let scratch = scratch().with_private_etc();
+        scratch.write(Scratch::MANAGED_POLICY, "");
+        let script = format!("{{ interlock install --managed --agent {agent}; {change}; }} >&2; interlock doctor");
+        let checkup = scratch.run("sh", &["-ec", &script], "");
+        assert_contains(&checkup.stdout, &[said]);
+        assert_eq!(checkup.code, Some(code), "{change}: {checkup:#?}");
+    }
 }
 
 #[test]

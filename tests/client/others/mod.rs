@@ -3,6 +3,7 @@
 
 mod dialogs;
 mod headless;
+mod managed;
 mod shared_hooks;
 mod table;
 mod twice;

@@ -4,9 +4,10 @@ use crate::install::report;
 use crate::report::Report;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use claude_code::install::{Changes, InstallScope};
+use claude_code::install::{Changes, InstallScope, managed};
 use model::{Client, Problem, Result};
 use serde_json::json;
+use std::path::Path;
 use system::Machine;
 
 const ALL: &str = "all";
@@ -77,6 +78,7 @@ impl AgentFlag {
 
     pub fn uninstall(&self, scope: InstallScope, machine: &Machine) -> Result<Report> {
         let installed = self.chosen(|agent| match agent {
+            Agent::ClaudeCode if scope == InstallScope::Managed => Path::new(managed::DROP_IN).exists(),
             Agent::ClaudeCode => claude_code::install::is_installed(scope, machine),
             Agent::Other(agent) => agent.installed_scopes(machine).contains(&scope),
         });
@@ -85,6 +87,7 @@ impl AgentFlag {
             return Ok(Report::new(text, json!({ "agents": [] })));
         }
         self.for_each(installed, scope, |agent| match agent {
+            Agent::ClaudeCode if scope == InstallScope::Managed => managed::uninstall(),
             Agent::ClaudeCode => claude_code::install::uninstall(scope, machine),
             Agent::Other(agent) => agent.uninstall(scope, machine),
         })

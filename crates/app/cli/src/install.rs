@@ -27,7 +27,7 @@ pub(crate) struct InstallArguments {
     /// Write every skill and agent (the default for a first run)
     #[arg(long, conflicts_with_all = ["guard_only", "managed"])]
     full: bool,
-    /// With --managed: print the drop-in, and write nothing
+    /// With --managed: print the file, and write nothing
     #[arg(long, requires = "managed", conflicts_with_all = ["project", "local", "user"])]
     print: bool,
 }
@@ -47,14 +47,16 @@ pub(crate) struct ScopeFlags {
     local: bool,
     #[arg(long, help = format!("For you in every project, in ~/{PROJECT_SETTINGS}"))]
     user: bool,
-    /// For everyone on this machine, in a drop-in for the managed settings; needs root
+    /// For everyone on this machine, in the agent's managed settings; needs root
     #[arg(long)]
     managed: bool,
 }
 
 impl ScopeFlags {
     fn scope(&self) -> InstallScope {
-        if self.user {
+        if self.managed {
+            InstallScope::Managed
+        } else if self.user {
             InstallScope::User
         } else if self.local {
             InstallScope::Local
@@ -80,9 +82,6 @@ pub(crate) fn install(arguments: &InstallArguments, machine: &Machine) -> Result
 }
 
 pub(crate) fn uninstall(flags: &ScopeFlags, agents: &AgentFlag, machine: &Machine) -> Result<Report> {
-    if flags.managed {
-        return install_managed::uninstall(agents);
-    }
     agents.uninstall(flags.scope(), machine)
 }
 
@@ -99,7 +98,7 @@ fn policy_files(scope: InstallScope, machine: &Machine) -> Vec<PolicyFile> {
     files
 }
 
-pub(crate) fn report(changes: &Changes, scope: impl serde::Serialize) -> Report {
+pub(crate) fn report(changes: &Changes, scope: InstallScope) -> Report {
     let shown = |paths: &[PathBuf]| -> Vec<String> { paths.iter().map(|path| path.display().to_string()).collect() };
     let (written, removed) = (shown(&changes.written), shown(&changes.removed));
     let mut lines = vec![changes.headline.clone()];

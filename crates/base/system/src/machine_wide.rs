@@ -17,6 +17,11 @@ pub fn write(path: &Path, text: &str) -> Result<()> {
     set_mode(path, 0o644)
 }
 
+/// From now on everyone can read the files and folders that this process makes, and only their owner can change them.
+pub fn share_new_files() {
+    rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
+}
+
 /// The file, or the folder above it, that keeps other users from reading or running it.
 pub fn closed_part(path: &Path) -> Option<PathBuf> {
     find_part(path, |found| {

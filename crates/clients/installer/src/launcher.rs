@@ -15,6 +15,8 @@ pub const NOT_FOUND: &str = "Interlock is registered here, but its programs were
 
 pub const REQUIRED: &str = "Interlock was not found, and INTERLOCK_REQUIRED=1 refuses every call without it. Install Interlock, or unset the variable.";
 
+pub const MANAGED: &str = "The programs of Interlock are missing, and the managed hooks refuse every call without them. Ask your administrator.";
+
 /// Goes on to the next command if the program is missing, and starts no process but the hook. Without a folder it holds
 /// no machine's path, and so can be committed.
 pub fn start(binary: &str, flags: &str, folder: Option<&Path>) -> String {

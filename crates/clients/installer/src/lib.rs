@@ -8,6 +8,7 @@ mod json_file;
 mod json_text;
 pub mod kept_copy;
 pub mod launcher;
+pub mod managed;
 mod probe;
 pub mod programs;
 mod scope;

@@ -7,6 +7,7 @@ pub enum InstallScope {
     Project,
     Local,
     User,
+    Managed,
 }
 
 impl InstallScope {
@@ -15,6 +16,7 @@ impl InstallScope {
             Self::Project => "this project",
             Self::Local => "you in this project",
             Self::User => "you in every project",
+            Self::Managed => "everyone on this machine",
         }
     }
 
@@ -23,6 +25,7 @@ impl InstallScope {
             Self::Project => "--project",
             Self::Local => "--local",
             Self::User => "--user",
+            Self::Managed => "--managed",
         }
     }
 }

@@ -13,7 +13,7 @@ pub struct Agent {
     /// One of these on PATH shows that the agent is on this machine.
     pub(crate) programs: &'static [&'static str],
     pub(crate) user_folder: UserFolder,
-    /// Each scope that it has, with its file: from the user's folder, or else from the project's root.
+    /// Each scope that it has, with its file: from the user's folder, from the project's root, or absolute.
     pub(crate) files: &'static [(InstallScope, &'static str)],
     /// Whether it finds the project's file when it starts in a subfolder.
     pub(crate) looks_upwards: bool,

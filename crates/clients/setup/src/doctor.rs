@@ -5,9 +5,10 @@ use crate::hook_table::{GUARD, HookTable};
 use crate::registration::Registration;
 use crate::shim_file;
 use installer::hook_lists::{self, Listed};
-use installer::{HookFault, HookFaults, JsonFile, Probe, programs};
-use model::{Checkup, Health, Result};
+use installer::{HookFault, HookFaults, InstallScope, JsonFile, Probe, programs};
+use model::{Checkup, Health, MANAGED_POLICY, Result};
 use serde_json::{Value, json};
+use std::path::Path;
 use system::{Machine, files};
 
 impl Agent {
@@ -32,6 +33,14 @@ impl Agent {
                 fault,
                 format!("start it in the project's root, or run `{} --user`", command("install")),
             );
+        }
+        let has_managed = registrations.iter().any(|place| place.scope == InstallScope::Managed);
+        if !has_managed
+            && Path::new(MANAGED_POLICY).exists()
+            && let Ok(managed) = Registration::new(self, InstallScope::Managed, machine)
+        {
+            let fault = format!("the managed policy binds {name} only while its user keeps the hooks on");
+            checkup.add(Health::Warning, fault, format!("have your administrator {}", managed.cure()));
         }
         let results = registrations.iter().map(|place| Trial { place, risky_command }.run());
         installer::add_registrations(results.collect(), checkup);

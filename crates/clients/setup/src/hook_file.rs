@@ -10,6 +10,12 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use system::files;
 
+/// A file with nothing but Interlock's hooks.
+pub(crate) fn alone(table: &HookTable, folder: &Path, place: &Registration) -> Value {
+    let hooks = table.entries(place, Some(folder));
+    if table.is_versioned { json!({ "version": 1, "hooks": hooks }) } else { json!({ "hooks": hooks }) }
+}
+
 pub(crate) fn install(
     table: &HookTable,
     folder: Option<&Path>,
@@ -23,7 +29,7 @@ pub(crate) fn install(
     {
         fields.entry("version").or_insert(json!(1));
     }
-    let entries = table.entries(place.agent.client.id, folder);
+    let entries = table.entries(place, folder);
     for event in entries.keys() {
         file.list(["hooks", event], &mut BTreeSet::new())?;
     }

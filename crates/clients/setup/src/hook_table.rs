@@ -1,8 +1,9 @@
 //! How an agent wants its hooks written.
 
-use installer::Comments;
+use crate::registration::Registration;
 use installer::hook_lists::Positions;
-use installer::launcher::{self, MARK, REQUIRED};
+use installer::launcher::{self, MANAGED, MARK, REQUIRED};
+use installer::{Comments, InstallScope};
 use model::text::shell_quoted;
 use serde_json::{Map, Value, json};
 use std::path::Path;
@@ -51,16 +52,16 @@ pub(crate) struct WhenMissing {
 
 impl HookTable {
     /// A list for each event. Without a folder they hold no machine's path, and so can be committed.
-    pub fn entries(&self, agent: &str, folder: Option<&Path>) -> Map<String, Value> {
+    pub fn entries(&self, place: &Registration, folder: Option<&Path>) -> Map<String, Value> {
         let entry = |&(event, binary): &(&str, &str)| {
-            (event.to_owned(), json!([(self.item)(binary, self.command(event, binary, agent, folder))]))
+            (event.to_owned(), json!([(self.item)(binary, self.command(event, binary, place, folder))]))
         };
         self.events.iter().map(entry).collect()
     }
 
-    fn command(&self, event: &str, binary: &str, agent: &str, folder: Option<&Path>) -> String {
-        let start = launcher::start(binary, &format!(" --agent {agent}"), folder);
-        let script = format!("{start}; {}{MARK}", self.fallback(event, binary));
+    fn command(&self, event: &str, binary: &str, place: &Registration, folder: Option<&Path>) -> String {
+        let start = launcher::start(binary, &format!(" --agent {}", place.agent.client.id), folder);
+        let script = format!("{start}; {}{MARK}", self.fallback(event, binary, place.scope));
         match self.shell {
             HookShell::Bash => script,
             HookShell::BashAfterExpansion => hidden_from_expansion(&script),
@@ -68,12 +69,15 @@ impl HookTable {
         }
     }
 
-    fn fallback(&self, event: &str, binary: &str) -> String {
+    fn fallback(&self, event: &str, binary: &str, scope: InstallScope) -> String {
         let WhenMissing { notice, pass, refusal } = self.when_missing;
-        if binary == GUARD {
-            let refusal =
-                refusal.map_or(format!("echo \"{REQUIRED}\" >&2"), |reply| format!("echo '{}'", reply(REQUIRED)));
-            launcher::if_required(&refusal) + &pass.map(|reply| format!("; echo '{reply}'")).unwrap_or_default()
+        let refusal =
+            |reason| refusal.map_or(format!("echo \"{reason}\" >&2"), |reply| format!("echo '{}'", reply(reason)));
+        if scope == InstallScope::Managed {
+            if binary == GUARD { format!("{}; exit 2", refusal(MANAGED)) } else { "exit 0".into() }
+        } else if binary == GUARD {
+            launcher::if_required(&refusal(REQUIRED))
+                + &pass.map(|reply| format!("; echo '{reply}'")).unwrap_or_default()
         } else if event.eq_ignore_ascii_case("SessionStart") {
             format!("echo '{}'", json!({ notice: launcher::NOT_FOUND }))
         } else {

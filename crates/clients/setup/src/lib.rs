@@ -8,6 +8,7 @@ mod hook_file;
 mod hook_table;
 mod install;
 mod obstacle;
+mod plugin_list;
 mod registration;
 mod shim_file;
 

@@ -21,11 +21,16 @@ pub(crate) struct Registration<'a> {
 impl<'a> Registration<'a> {
     pub fn new(agent: &'a Agent, scope: InstallScope, machine: &'a Machine) -> Result<Self> {
         let Some((_, name)) = agent.files.iter().find(|(own, _)| *own == scope) else {
-            let lack = format!("{} has no settings for {} alone", agent.client.name, scope.audience());
+            let alone = if scope == InstallScope::Managed { "" } else { " alone" };
+            let lack = format!("{} has no settings for {}{alone}", agent.client.name, scope.audience());
             return Err(
                 Problem::new(lack).help("pass `--user` for yourself, or `--project` for everyone on the project")
             );
         };
+        if scope == InstallScope::Managed {
+            // The folders are the administrator's, and stay.
+            return Ok(Self { agent, scope, file: name.into(), top: name.into(), machine });
+        }
         let folder = if scope == InstallScope::User {
             let folder = agent.user_folder.find(machine);
             folder.ok_or_else(|| Problem::new("HOME is not set, so there are no user settings"))?
@@ -63,8 +68,12 @@ impl<'a> Registration<'a> {
         format!("run `{}`", format!("interlock install --agent {} {flag}", self.agent.client.id).trim_end())
     }
 
+    pub fn is_in_project(&self) -> bool {
+        matches!(self.scope, InstallScope::Project | InstallScope::Local)
+    }
+
     pub fn is_skipped_in_subfolders(&self) -> bool {
-        self.scope != InstallScope::User && !self.agent.looks_upwards
+        self.is_in_project() && !self.agent.looks_upwards
     }
 
     /// Where a session that is to run these hooks starts.
@@ -85,7 +94,12 @@ impl<'a> Registration<'a> {
     }
 
     pub fn obstacles(&self) -> Vec<Obstacle> {
-        (self.agent.obstacles)(self)
-            .unwrap_or_else(|problem| vec![Obstacle::fatal(problem.message, "correct the file")])
+        let mut obstacles = (self.agent.obstacles)(self)
+            .unwrap_or_else(|problem| vec![Obstacle::fatal(problem.message, "correct the file")]);
+        if self.scope == InstallScope::Managed {
+            let faults = installer::managed::file_faults(&self.file);
+            obstacles.extend(faults.map(|(health, fault, cure)| Obstacle { health, fault, cure: cure.into() }));
+        }
+        obstacles
     }
 }

@@ -38,7 +38,7 @@ pub(crate) fn is_unedited(text: &str) -> bool {
 }
 
 /// Without a folder it holds no machine's path, and so can be committed.
-fn filled(shim: &str, folder: Option<&Path>) -> String {
+pub(crate) fn filled(shim: &str, folder: Option<&Path>) -> String {
     let folder = Value::from(folder.unwrap_or(Path::new("")).to_string_lossy());
     let text = shim.replacen(&format!("{FOLDER_LINE}\"\";"), &format!("{FOLDER_LINE}{folder};"), 1);
     format!("{text}\n{}\n", seal(&text))

@@ -1,11 +1,11 @@
 //! Whether the hooks are where no user can switch them off.
 
 use super::sources::{HookSource, SourceLevel};
-use crate::install::managed::{DROP_IN, PROGRAMS_CURE, program_faults};
+use crate::install::managed::DROP_IN;
+use installer::managed::{PROGRAMS_CURE, file_faults, program_faults};
 use model::{Checkup, Health, MANAGED_POLICY};
 use serde_json::Value;
 use std::path::Path;
-use system::machine_wide;
 
 const CURE: &str = "have your administrator run `interlock install --managed`";
 
@@ -28,12 +28,5 @@ pub(super) fn check(sources: &[HookSource], running: &[&HookSource], checkup: &m
         None if drop_in.has_hooks() => {}
         None => checkup.add(Health::Warning, format!("{DROP_IN} registers no hook"), CURE),
     }
-    if let Some(part) = machine_wide::closed_part(&drop_in.path) {
-        let fault = format!("{} is closed to other users, so the managed hooks can't load for them", part.display());
-        checkup.add(Health::Problem, fault, "let everyone read it");
-    }
-    if let Some(part) = machine_wide::changeable_part(&drop_in.path) {
-        let fault = format!("a user other than root can change the managed settings, through {}", part.display());
-        checkup.add(Health::Warning, fault, "let only root write it");
-    }
+    file_faults(&drop_in.path).for_each(|(health, fault, cure)| checkup.add(health, fault, cure));
 }

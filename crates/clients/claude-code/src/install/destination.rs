@@ -33,7 +33,7 @@ impl Destination {
         let scope = match self.scope {
             InstallScope::Project => InstallScope::Local,
             InstallScope::Local => InstallScope::Project,
-            InstallScope::User => return None,
+            InstallScope::User | InstallScope::Managed => return None,
         };
         Some(Self { scope, folder: self.folder.clone() })
     }

@@ -1,6 +1,7 @@
 //! The drop-in for Claude Code's managed settings, whose hooks run for every user and can't be switched off by one.
 
 use super::{Changes, Extent, registration};
+use installer::managed::program_warnings;
 use model::Result;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
@@ -33,8 +34,7 @@ impl DropIn {
         }
         let allowed: Vec<String> = registration::permissions(Extent::GuardOnly).collect();
         let settings = json!({ "hooks": events, "permissions": { "allow": allowed } });
-        let faults = program_faults(&folder.join("pre-tool-use"));
-        Ok(Self { settings, warnings: faults.map(|fault| format!("{fault}; {PROGRAMS_CURE}")).collect() })
+        Ok(Self { settings, warnings: program_warnings(&folder) })
     }
 
     pub fn write(&self) -> Result<Changes> {
@@ -49,19 +49,6 @@ impl DropIn {
             ..Changes::default()
         })
     }
-}
-
-pub(crate) const PROGRAMS_CURE: &str = "put the programs in a folder of root's, such as /usr/local/bin, and run `sudo interlock install --managed` from there";
-
-/// What makes a hook's place unfit for every user's guard.
-pub(crate) fn program_faults(program: &Path) -> impl Iterator<Item = String> + use<> {
-    let closed = machine_wide::closed_part(program)
-        .map(|part| format!("{} is closed to other users, so every call of theirs is refused", part.display()));
-    let changeable = machine_wide::changeable_part(program)
-        .map(|part| format!("a user other than root can replace the managed hooks, through {}", part.display()));
-    let passing = installer::programs::is_npms(program)
-        .then(|| "the programs are in a folder of npm's, and every call is refused once npm removes it".to_owned());
-    closed.into_iter().chain(changeable).chain(passing)
 }
 
 pub fn uninstall() -> Result<Changes> {

@@ -1,4 +1,5 @@
-//! Codex runs a hook only once the user has trusted its hash, at its position in its file.
+//! Codex runs a hook only once the user has trusted its hash, at its position in its file. Managed hooks need no
+//! trust.
 
 use crate::agent::{Agent, Form, UserFolder};
 use crate::config_file::{ConfigFile, entries};
@@ -22,7 +23,11 @@ pub(super) const AGENT: Agent = Agent {
     client: &CLIENT,
     programs: &["codex"],
     user_folder: UserFolder { at_home: CLIENT.folders.own, variables: &[(CLIENT.variables.config, "")] },
-    files: &[(InstallScope::Project, PROJECT_HOOKS), (InstallScope::User, "hooks.json")],
+    files: &[
+        (InstallScope::Project, PROJECT_HOOKS),
+        (InstallScope::User, "hooks.json"),
+        (InstallScope::Managed, "/etc/codex/hooks.json"),
+    ],
     looks_upwards: true,
     form: Form::Hooks(&HOOKS),
     obstacles,
@@ -78,7 +83,15 @@ fn obstacles(place: &Registration) -> Result<Vec<Obstacle>> {
             "remove that key",
         ));
     }
-    obstacles.extend(unreviewed(&hooks, &user));
+    if place.scope != InstallScope::Managed {
+        obstacles.extend(unreviewed(&hooks, &user));
+    } else if ConfigFile::read(PathBuf::from(REQUIREMENTS))?.get("features.hooks").is_none() {
+        obstacles.push(Obstacle {
+            health: Health::Warning,
+            fault: "any user of Codex can switch the managed hooks off, with `features.hooks`".into(),
+            cure: format!("put `hooks = true` under `[features]` in {REQUIREMENTS}"),
+        });
+    }
     Ok(obstacles)
 }
 
@@ -95,7 +108,7 @@ fn is_trusted(folder: &Path, place: &Registration, user: &ConfigFile) -> bool {
 /// The strongest file that speaks of the feature decides.
 fn switch(place: &Registration, user: &ConfigFile) -> Result<Option<Obstacle>> {
     let requirements = ConfigFile::read(PathBuf::from(REQUIREMENTS))?;
-    if requirements.get("allow_managed_hooks_only") == Some(&json!(true)) {
+    if place.scope != InstallScope::Managed && requirements.get("allow_managed_hooks_only") == Some(&json!(true)) {
         return Ok(Some(Obstacle::switch("allow_managed_hooks_only", &requirements.path)));
     }
     let machine = place.machine;

@@ -14,6 +14,7 @@ use std::path::Path;
 use system::Environment;
 use system::files::real_path;
 
+const MANAGED_HOOKS: &str = "/etc/github-copilot/policy.d/interlock.json";
 const LOCAL_SETTINGS: &str = ".github/copilot/settings.local.json";
 /// The weakest first.
 const PROJECT_SETTINGS: [&str; 4] =
@@ -28,6 +29,7 @@ pub(super) const AGENT: Agent = Agent {
         (InstallScope::Project, ".github/hooks/interlock.json"),
         (InstallScope::Local, LOCAL_SETTINGS),
         (InstallScope::User, "hooks/interlock.json"),
+        (InstallScope::Managed, MANAGED_HOOKS),
     ],
     looks_upwards: true,
     form: Form::Hooks(&HOOKS),
@@ -60,6 +62,10 @@ const HOOKS: HookTable = HookTable {
 };
 
 fn obstacles(place: &Registration) -> Result<Vec<Obstacle>> {
+    // Neither trust nor a switch reaches these.
+    if place.scope == InstallScope::Managed {
+        return Ok(Vec::new());
+    }
     let (root, mut obstacles) = (&place.machine.project.root, Vec::new());
     if is_trusted(place)? {
         // The client passes over one that it can't read.

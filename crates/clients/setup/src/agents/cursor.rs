@@ -10,11 +10,20 @@ use model::{Health, Result};
 use others::cursor::CLIENT;
 use serde_json::json;
 
+const MANAGED_HOOKS: &str = match cfg!(target_os = "macos") {
+    true => "/Library/Application Support/Cursor/hooks.json",
+    false => "/etc/cursor/hooks.json",
+};
+
 pub(super) const AGENT: Agent = Agent {
     client: &CLIENT,
     programs: &["cursor", "cursor-agent"],
     user_folder: UserFolder { at_home: CLIENT.folders.own, variables: &[] },
-    files: &[(InstallScope::Project, ".cursor/hooks.json"), (InstallScope::User, "hooks.json")],
+    files: &[
+        (InstallScope::Project, ".cursor/hooks.json"),
+        (InstallScope::User, "hooks.json"),
+        (InstallScope::Managed, MANAGED_HOOKS),
+    ],
     looks_upwards: false,
     form: Form::Hooks(&HOOKS),
     obstacles,

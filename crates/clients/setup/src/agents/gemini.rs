@@ -19,6 +19,7 @@ const SYSTEM_SETTINGS: &str = match cfg!(target_os = "macos") {
     true => "/Library/Application Support/GeminiCli/settings.json",
     false => "/etc/gemini-cli/settings.json",
 };
+const SYSTEM_VARIABLE: &str = "GEMINI_CLI_SYSTEM_SETTINGS_PATH";
 const TRUST_VARIABLE: &str = "GEMINI_CLI_TRUST_WORKSPACE";
 /// What the client shows while a hook runs, and what `hooksConfig.disabled` goes by.
 const HOOK_NAME: &str = "interlock";
@@ -27,7 +28,11 @@ pub(super) const AGENT: Agent = Agent {
     client: &CLIENT,
     programs: &["gemini"],
     user_folder: UserFolder { at_home: CLIENT.folders.own, variables: &[("GEMINI_CLI_HOME", CLIENT.folders.own)] },
-    files: &[(InstallScope::Project, PROJECT_SETTINGS), (InstallScope::User, "settings.json")],
+    files: &[
+        (InstallScope::Project, PROJECT_SETTINGS),
+        (InstallScope::User, "settings.json"),
+        (InstallScope::Managed, SYSTEM_SETTINGS),
+    ],
     looks_upwards: false,
     form: Form::Hooks(&HOOKS),
     obstacles,
@@ -55,7 +60,10 @@ const HOOKS: HookTable = HookTable {
 };
 
 fn obstacles(place: &Registration) -> Result<Vec<Obstacle>> {
-    let system = named_path("GEMINI_CLI_SYSTEM_SETTINGS_PATH", place.machine).unwrap_or(SYSTEM_SETTINGS.into());
+    let system = named_path(SYSTEM_VARIABLE, place.machine).unwrap_or(SYSTEM_SETTINGS.into());
+    if place.scope == InstallScope::Managed && real_path(&system) != real_path(&place.file) {
+        return Ok(vec![Obstacle::variable(SYSTEM_VARIABLE)]);
+    }
     let defaults = named_path("GEMINI_CLI_SYSTEM_DEFAULTS_PATH", place.machine);
     let defaults = defaults.unwrap_or_else(|| system.with_file_name("system-defaults.json"));
     let mut settings = vec![

@@ -48,6 +48,10 @@ impl<'w> Machine<'w> {
         self.world?.variable(name).map(PathBuf::from).filter(|path| path.is_absolute())
     }
 
+    pub fn text(&self, path: &Path) -> Option<String> {
+        self.world?.text(path)
+    }
+
     pub fn entry(&self, path: &Path) -> Entry {
         let Some(world) = self.world else { return Entry::Missing };
         self.links.entry(path, world).unwrap_or_else(|| world.entry(path))

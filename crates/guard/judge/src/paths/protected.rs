@@ -124,6 +124,19 @@ const MANAGED_FILES: [&str; 4] = [
     "/library/application support/interlock/policy.toml",
     "/library/application support/claudecode/managed-settings.d/interlock.json",
 ];
+/// The other agents', which are the administrator's own until Interlock is installed in them.
+const SHARED_MANAGED_FILES: [&str; 10] = [
+    "/etc/codex/hooks.json",
+    "/etc/cursor/hooks.json",
+    "/etc/gemini-cli/settings.json",
+    "/etc/github-copilot/policy.d/interlock.json",
+    "/etc/opencode/interlock.ts",
+    "/etc/opencode/opencode.json",
+    "/library/application support/cursor/hooks.json",
+    "/library/application support/geminicli/settings.json",
+    "/library/application support/opencode/interlock.ts",
+    "/library/application support/opencode/opencode.json",
+];
 
 const PLUGIN_HOOK_FILES: [&str; 4] = ["hooks.json", ".claude-plugin", "bin", "skills/approve"];
 
@@ -156,6 +169,12 @@ fn changes_managed(machine: &Machine, access: &Access, path: &str) -> bool {
     }
     let takes_folder = access.recursive || matches!(access.action, Action::MoveAway | Action::ChangeMode);
     let is_there = |file: &Path| machine.entry(file) != model::Entry::Missing;
+    let is_reached =
+        |file: &&Path| could_be(&access.target, file) || (takes_folder && could_hold(&access.target, file));
+    let mut shared = SHARED_MANAGED_FILES.iter().map(Path::new).filter(is_reached);
+    if shared.any(|file| machine.text(file).is_some_and(|text| text.contains("interlock"))) {
+        return true;
+    }
     MANAGED_FILES.iter().map(Path::new).any(|file| {
         let is_own_folder = file.parent().is_some_and(|it| it.ends_with("interlock") && could_be(&access.target, it));
         could_be(&access.target, file)
