@@ -176,6 +176,20 @@ fn the_user_hears_of_a_secret_that_could_not_be_masked() {
 }
 
 #[test]
+fn a_secret_in_the_users_own_files_is_masked_and_its_marker_may_not_replace_it() {
+    let scratch = scratch();
+    scratch.write("../.netrc", &format!("machine a.test login dev password {KEY}\n"));
+    scratch.write("../.aws/credentials", "[default]\naws_secret_access_key = made-up-8e2f7a\n");
+    scratch.shell("mkfifo ../.npmrc; mkdir ../.pypirc");
+    let masked = "[masked:.netrc] [masked:aws_secret_access_key]";
+    assert_eq!(seen(&scratch, &format!("{KEY} made-up-8e2f7a")), masked);
+    assert_contains(
+        &scratch.bash("echo 'password [masked:.netrc]' > ~/.netrc").reason(),
+        &["only stands for a secret"],
+    );
+}
+
+#[test]
 fn no_known_value_is_stored() {
     let scratch = with_secret();
     scratch.write("../.config/interlock/policy.toml", "[approvals]\nlog_passes = true\n");

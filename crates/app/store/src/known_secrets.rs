@@ -56,8 +56,20 @@ pub fn refresh_list(machine: &Machine) -> Result<()> {
     records::write(&path, &list)
 }
 
-/// The secrets of the project's files and of the environment.
+/// The secrets of the project, and those in the user's own files of credentials.
 pub fn gather(machine: &Machine) -> Known {
+    let mut known = of_project(machine);
+    let Some(home) = &machine.environment.home else { return known };
+    for (name, format) in secrets::files::AT_HOME {
+        if let Ok(Some(text)) = files::read_lossy(&home.join(name)) {
+            known.add_file(name, format, &text);
+        }
+    }
+    known
+}
+
+/// The secrets of the project's files and of the environment. A call that passes has time for no more.
+pub fn of_project(machine: &Machine) -> Known {
     let root = &machine.project.root;
     let here = machine.folder.ancestors().take_while(|folder| folder.starts_with(root));
     let folders: BTreeSet<&Path> = here.chain(machine.environment.session_project.as_deref()).collect();

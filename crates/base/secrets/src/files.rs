@@ -16,7 +16,25 @@ pub enum Format {
     Json,
     /// The file is one key.
     Key,
+    /// `password VALUE` among other words.
+    Netrc,
+    /// A URL with its login on each line.
+    Addresses,
+    /// `host:port:database:user:password` on each line.
+    Pgpass,
 }
+
+/// The user's own, from the home folder. Each is looked for after every call, so they are few.
+pub const AT_HOME: [(&str, Format); 8] = [
+    (".aws/credentials", Format::Assignments),
+    (".config/gh/hosts.yml", Format::Assignments),
+    (".docker/config.json", Format::Json),
+    (".git-credentials", Format::Addresses),
+    (".netrc", Format::Netrc),
+    (".npmrc", Format::Assignments),
+    (".pgpass", Format::Pgpass),
+    (".pypirc", Format::Assignments),
+];
 
 impl Format {
     /// By the file's name. Every entry of a project's root is asked after every call, so most must fail at once.

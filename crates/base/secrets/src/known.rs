@@ -1,9 +1,9 @@
 //! The secrets whose values are known, and where they stand in a text.
 
-use crate::encoded::{Digits, Unescaped, could_be_escaped};
+use crate::encoded::{Digits, Unescaped, could_be_escaped, percent_decoded};
 use crate::files::{self, Format};
 use crate::values::{Place, SecretPart, secret_parts};
-use crate::{dotenv, marker, tokens};
+use crate::{dotenv, logins, marker, tokens};
 use memchr::memmem;
 use serde_json::Value;
 use std::cell::LazyCell;
@@ -53,6 +53,18 @@ impl Known {
             }
             Format::Json => self.add_json("", &serde_json::from_str(text).unwrap_or_default()),
             Format::Key => self.add(name, secret_parts("key", name, text.trim(), Place::File)),
+            Format::Netrc => self.add(name, logins::of_netrc(text)),
+            // These two hold a password with escapes, and their programs hand it out without.
+            Format::Addresses => {
+                for line in text.lines().chain(percent_decoded(text).lines()) {
+                    self.add(name, secret_parts("", "", line.trim(), Place::File));
+                }
+            }
+            Format::Pgpass => {
+                for line in text.lines().chain(text.replace(r"\:", ":").replace(r"\\", r"\").lines()) {
+                    self.add(name, logins::of_pgpass(line));
+                }
+            }
         }
     }
 

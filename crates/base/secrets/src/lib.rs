@@ -8,6 +8,7 @@ mod encoded;
 pub mod files;
 mod harmless;
 mod known;
+mod logins;
 pub mod marker;
 pub mod names;
 mod patterns;

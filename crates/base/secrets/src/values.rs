@@ -55,7 +55,7 @@ pub fn is_sensitive(name: &str, value: &str) -> bool {
     (is_plain_secret && !is_among(value, PLAIN_VALUES)) || !secret_parts(name, "", value, Place::File).is_empty()
 }
 
-fn part<'a>(lead: &str, value: &'a str) -> Option<SecretPart<'a>> {
+pub(crate) fn part<'a>(lead: &str, value: &'a str) -> Option<SecretPart<'a>> {
     if value.len() < SHORTEST || is_placeholder(value) || is_among(value, DEFAULT_PASSWORDS) {
         return None;
     }

@@ -10,6 +10,71 @@ fn of_file(text: &str) -> Known {
 }
 
 #[test]
+fn a_password_in_one_of_the_users_files_is_masked_and_the_rest_is_left() {
+    for (name, text, shown, masked) in [
+        (
+            ".aws/credentials",
+            "[work]\r\nregion = eu-central-1\r\naws_secret_access_key = RANDOM\r\n",
+            "eu-central-1 RANDOM",
+            "eu-central-1 [masked:aws_secret_access_key]",
+        ),
+        (
+            ".config/gh/hosts.yml",
+            "github.com:\n    user: octocat-2024\n    oauth_token: made-up-4c1d\n    git_protocol: https\n",
+            "octocat-2024 made-up-4c1d",
+            "octocat-2024 [masked:oauth_token]",
+        ),
+        (
+            ".docker/config.json",
+            r#"{"auths": {"r.test": {"auth": "RANDOM"}}, "credsStore": "secretservice"}"#,
+            "RANDOM secretservice",
+            "[masked:auth] secretservice",
+        ),
+        (
+            ".git-credentials",
+            "https://dev-2024:p%40ss%2f4c1d@git.test\nhttps://RANDOM@other.test\n",
+            "dev-2024 p@ss/4c1d p%40ss%2f4c1d RANDOM git.test",
+            "dev-2024 [masked:.git-credentials] [masked:.git-credentials] [masked:.git-credentials] git.test",
+        ),
+        (
+            ".netrc",
+            "machine a.test login dev-2024 password made-up-4c1d\nmachine b.test\n\tpassword\t\"two w0rds\"\r\npassword",
+            "dev-2024 made-up-4c1d two w0rds",
+            "dev-2024 [masked:.netrc] [masked:.netrc]",
+        ),
+        (
+            ".netrc",
+            "# passwords below\npassword sunshine",
+            "below, sunshine, password sunshine",
+            "below, sunshine, password [masked:.netrc]",
+        ),
+        (
+            ".npmrc",
+            "//r.test/:_authToken=made-up-4c1d\nprefix=/opt/npm",
+            "made-up-4c1d /opt/npm",
+            "[masked:authToken] /opt/npm",
+        ),
+        (
+            ".pgpass",
+            "# host:port:database:username:password\ndb:5432:*:app:made\\:up-4c1d\r\n*:*:*:postgres:postgres",
+            r"made:up-4c1d made\:up-4c1d postgres:postgres",
+            "[masked:.pgpass] [masked:.pgpass] postgres:postgres",
+        ),
+        (
+            ".pypirc",
+            "[pypi]\nusername = __token__\npassword = made-up-4c1d",
+            "__token__ made-up-4c1d",
+            "__token__ [masked:password]",
+        ),
+    ] {
+        let (_, format) = files::AT_HOME.into_iter().find(|(path, _)| *path == name).unwrap();
+        let mut known = Known::default();
+        known.add_file(name, format, &text.replace("RANDOM", RANDOM));
+        assert_eq!(known.mask(&shown.replace("RANDOM", RANDOM)), masked, "{text}");
+    }
+}
+
+#[test]
 fn a_secret_in_a_dotenv_file_is_masked_by_its_variables_name() {
     for (line, shown, masked) in [
         ("API_KEY=made-up-4c1d", "sent made-up-4c1d.", "sent [masked:API_KEY]."),

@@ -8,6 +8,10 @@ pub(crate) fn could_be_escaped(character: char) -> bool {
     !character.is_ascii_alphanumeric() && !"-_.".contains(character)
 }
 
+pub(crate) fn percent_decoded(text: &str) -> String {
+    String::from_utf8_lossy(&Unescaped::of(text, &['%'], percent).bytes).into_owned()
+}
+
 /// Adds what the escape at the start of the text stands for to the bytes, and returns the escape's length.
 type Reader = fn(&str, &mut Vec<u8>) -> Option<usize>;
 

@@ -5,4 +5,4 @@ mod digits;
 mod escapes;
 
 pub(crate) use digits::Digits;
-pub(crate) use escapes::{Unescaped, could_be_escaped};
+pub(crate) use escapes::{Unescaped, could_be_escaped, percent_decoded};
