@@ -201,7 +201,6 @@ fn no_known_value_is_stored() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
 fn the_trap_rewrites_only_the_clients_own_file_and_keeps_the_exit_status() {
     let scratch = with_secret().in_folder("it's here");
     scratch.write("it's here/log", KEY);

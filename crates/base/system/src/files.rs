@@ -168,3 +168,15 @@ pub fn real_path(path: &Path) -> PathBuf {
         _ => model::paths::fold(path),
     }
 }
+
+/// The file that this process's standard output goes to.
+#[cfg(not(target_vendor = "apple"))]
+pub fn of_stdout() -> Option<PathBuf> {
+    fs::read_link("/proc/self/fd/1").ok()
+}
+
+/// The file that this process's standard output goes to.
+#[cfg(target_vendor = "apple")]
+pub fn of_stdout() -> Option<PathBuf> {
+    rustix::fs::getpath(io::stdout()).ok()?.into_string().ok().map(PathBuf::from)
+}

@@ -11,9 +11,6 @@ use system::files;
 
 /// Makes every failing command of this session run `program` with `flag` as it ends.
 pub fn set_trap(program: &Path, flag: &str, project: &Path) -> Result<()> {
-    if !cfg!(target_os = "linux") {
-        return Ok(());
-    }
     let quoted = |text: &str| shlex::try_quote(text).map(String::from).map_err(|error| Problem::new(error.to_string()));
     let (program, project) = (quoted(&program.to_string_lossy())?, quoted(&project.to_string_lossy())?);
     let run = format!("{}={project} {program} {flag} </dev/null", CLIENT.variables.project);
@@ -24,7 +21,7 @@ pub fn set_trap(program: &Path, flag: &str, project: &Path) -> Result<()> {
 
 /// For the trap's program. None if the command has sent its output elsewhere, as `exec > log` does.
 pub fn file() -> Option<PathBuf> {
-    let path = std::fs::read_link("/proc/self/fd/1").ok()?;
+    let path = files::of_stdout()?;
     let is_in_clients_folder = path.ancestors().any(|folder| folder.ends_with(format!("claude-{}", files::user_id())));
     (is_in_clients_folder && path.parent()?.ends_with("tasks") && path.extension()? == "output").then_some(path)
 }
