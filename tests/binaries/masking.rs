@@ -190,6 +190,35 @@ fn a_secret_in_the_users_own_files_is_masked_and_its_marker_may_not_replace_it()
 }
 
 #[test]
+fn a_monitors_filter_masks_whole_lines_and_ends_as_its_command_does() {
+    let scratch = with_secret();
+    scratch.write("log", KEY);
+    for (script, output, code) in [
+        ("cat log; echo; cat log; exit 3", "[masked:API_KEY]\n[masked:API_KEY]", 3),
+        ("head -c 9 log; sleep 0.1; tail -c +10 log; echo", "[masked:API_KEY]\n", 0),
+        ("echo \"${CLAUDE_PROJECT_DIR-unset}\"; exec cat log", "unset\n[masked:API_KEY]", 0),
+        ("echo last; kill -TERM $$", "last\n", 143),
+    ] {
+        let ran = scratch.with("CLAUDE_PROJECT_DIR", &scratch.project).run(
+            "post-tool-use",
+            &["--mask-lines", "sh", script],
+            "",
+        );
+        assert_eq!((ran.stdout.as_str(), ran.code), (output, Some(code)), "{script}");
+    }
+    // Neither of these would end if a line were kept back, or if what the command leaves behind were waited for.
+    scratch.shell("post-tool-use --mask-lines sh 'echo a; until [ -s seen ]; do sleep 0.05; done' > seen");
+    scratch.shell(
+        "post-tool-use --mask-lines sh '(until [ -e ended ] || [ ! -e log ]; do sleep 0.05; done) &'; touch ended",
+    );
+
+    let bytes = r"seq 300000; head -c 3000000 /dev/zero; printf '\377\r\n\376'";
+    scratch.write("print", bytes);
+    scratch.shell("sh print > plain; post-tool-use --mask-lines sh 'sh print' | cmp - plain");
+    assert_contains(&scratch.run("post-tool-use", &["--mask-lines"], "").stderr, &["needs a shell"]);
+}
+
+#[test]
 fn no_known_value_is_stored() {
     let scratch = with_secret();
     scratch.write("../.config/interlock/policy.toml", "[approvals]\nlog_passes = true\n");

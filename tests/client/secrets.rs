@@ -76,6 +76,41 @@ fn a_failing_commands_output_is_masked_in_bash_and_zsh_and_in_a_subagent() {
 
 #[test]
 #[ignore = "needs the real client"]
+fn a_monitors_lines_are_masked_one_by_one_under_the_users_own_rules_in_bash_and_zsh() {
+    for shell in ["/bin/bash", "/usr/bin/zsh"] {
+        let scratch = with_secret();
+        let monitor =
+            |command: &str| tool("Monitor", json!({ "command": command, "description": "Log", "timeout_ms": 60_000 }));
+        let pause = || bash("sleep 2");
+        let steps = [
+            monitor(
+                "true & wait; cat debug.log; until [ -e go ]; do sleep 0.1; done; trap 'tail -2 debug.log' EXIT; exit 3",
+            ),
+            pause(),
+            bash("touch go; sleep 2"),
+            monitor("tail -f debug.log"),
+            pause(),
+            tool("TaskStop", json!({ "task_id": r"{{Monitor started \(task (\w+)}}" })),
+            bash(
+                "sleep 1; grep -la 'tail.-f.debug[.]log' /proc/[0-9]*/cmdline | while read -r f; do [ $(readlink ${f%/*}/cwd) != $PWD ] || echo left; done",
+            ),
+        ];
+        let settings = json!({ "permissions": { "allow": ["Bash(tail -f debug.log)"] } });
+        let scenario =
+            json!({ "steps": steps, "settings": settings, "permissions": "allow", "env": { "SHELL": shell } });
+        let report = play(&scratch, scenario);
+        let requests = scratch.read(scratch.root.join("client/requests.jsonl"));
+        assert!(!requests.contains(KEY) && requests.contains("Interlock has put `[masked:NAME]`"), "{report:#}");
+        let context = report["context"].to_string();
+        assert_eq!(context.matches("sent [masked:API_KEY]").count(), 3, "{context}");
+        assert!(context.find("sent [masked").unwrap() < context.find("script failed (exit 3)").unwrap());
+        assert!(!report["prompts"].to_string().contains("tail -f debug.log"), "{:#}", report["prompts"]);
+        assert_eq!(report["calls"][6]["result"], "(Bash completed with no output)");
+    }
+}
+
+#[test]
+#[ignore = "needs the real client"]
 fn an_mcp_result_is_masked() {
     let scratch = with_secret();
     let id = "01KR3V5T9ZQ8X7W6Y5B4N3M2P1";

@@ -17,12 +17,13 @@ mod read_cache;
 mod repeats;
 mod session;
 mod session_start;
+mod shell_masking;
 mod stop;
 mod user_prompt;
 
 pub use checkpoint::CHECKPOINT_FLAG;
-pub use masking::MASK_OUTPUT;
-pub use process::{mask_output, run};
+pub use process::run;
+pub use shell_masking::{MASK_LINES, MASK_OUTPUT, mask_lines, mask_output};
 
 use adapter::{Event, Payload, Reply};
 use model::Result;

@@ -1,19 +1,16 @@
 //! Keeps secrets out of what the model is shown.
 
+use crate::shell_masking::{MASK_LINES, MASK_OUTPUT};
 use crate::{calls, session};
-use adapter::{Event, LARGEST_PAYLOAD, Payload, Reply, Role};
-use claude_code::{ClaudeCode, failed_output};
+use adapter::{Event, Payload, Reply, Role};
+use claude_code::{ClaudeCode, failed_output, monitor_output};
 use decide::Outcome;
 use model::{Call, Fingerprint, Intent, Result, World};
 use policies::Policies;
 use secrets::{Known, marker};
 use std::collections::BTreeSet;
-use std::io::Read;
-use store::{BySession, Masking, Notices, Restraints, known_secrets};
-use system::{Machine, files};
-
-/// With which `post-tool-use` is run by a failing command's shell.
-pub const MASK_OUTPUT: &str = "--mask-output";
+use store::{Masking, Notices, Restraints, known_secrets};
+use system::Machine;
 
 const EXPLANATION: &str = "Interlock has put `[masked:NAME]` in place of a secret in this result, and will in later \
     ones. The real value is unchanged where it is kept, and programs still get it. Refer to it by its variable, such as \
@@ -94,11 +91,15 @@ fn warn(labels: &BTreeSet<String>, place: &str, payload: &Payload, machine: &Mac
     }
 }
 
-/// A monitor's lines arrive as a prompt.
+/// A monitor's lines arrive as a prompt. Its shell has masked them, unless it has no filter.
 pub(crate) fn check_notification(text: &str, payload: &Payload, machine: &Machine, reply: &mut Reply) {
     if Policies::load_for_results(machine).secrets.masks {
         let labels = known_secrets::confirm(&mut known_secrets::gather(machine), text, machine);
         warn(&labels, "a background task", payload, machine, reply);
+        let tell = |masking: &mut Masking| masking.told.insert(payload.agent_id.clone().unwrap_or_default());
+        if marker::labels_in(text).next().is_some() && session::update(payload, machine, tell).unwrap_or(true) {
+            reply.to_agent.push(EXPLANATION.into());
+        }
     }
 }
 
@@ -131,30 +132,12 @@ pub(crate) fn start_session(payload: &Payload, policies: &Policies, machine: &Ma
     if let Some(binaries) =
         machine.places().binaries.as_ref().filter(|_| policies.secrets.masks && ClaudeCode::sent(payload))
     {
-        failed_output::set_trap(&binaries.join(crate::POST_TOOL_USE.binary), MASK_OUTPUT, &machine.project.root)?;
+        let program = binaries.join(crate::POST_TOOL_USE.binary);
+        monitor_output::set_filter(&program, MASK_LINES, &machine.project.root)?;
+        failed_output::set_trap(&program, MASK_OUTPUT, &machine.project.root)?;
     }
     // After a compaction, the agent no longer knows what a marker is.
     session::update(payload, machine, |masking: &mut Masking| masking.told.clear())
-}
-
-/// In a failing command's shell, before the client reads its output.
-pub(crate) fn mask_failed_output(machine: &Machine) -> Option<()> {
-    let path = failed_output::file()?;
-    let mut bytes = Vec::new();
-    files::open(&path).ok()??.take(LARGEST_PAYLOAD + 1).read_to_end(&mut bytes).ok()?;
-    let text = String::from_utf8_lossy(&bytes);
-    let mut known = known_secrets::gather(machine);
-    known_secrets::add_mentioned(&mut known, &[&text], machine);
-    let is_revealing = || {
-        let restraints = BySession::<Restraints>::of(&machine.environment).ok()?;
-        Some(restraints.read(&machine.environment.session().ok()??).ok()?.is_revealing)
-    };
-    let needs_masking = bytes.len() as u64 <= LARGEST_PAYLOAD
-        && !known_secrets::confirm(&mut known, &text, machine).is_empty()
-        && Policies::load_for_results(machine).secrets.masks
-        && is_revealing() != Some(true);
-    // In place, since the client and the command's children have the file open.
-    needs_masking.then(|| std::fs::write(&path, known.mask(&text)).ok())?
 }
 
 /// For a text of the agent's that Interlock is about to store.

@@ -2,11 +2,10 @@
 
 use crate::{Hook, caller, checkpoint, repeats};
 use adapter::{Adapter, Decision, Event, LARGEST_PAYLOAD, Payload, Reply};
-use claude_code::{CLIENT, ClaudeCode};
+use claude_code::ClaudeCode;
 use model::{Problem, Result};
 use std::io::{self, Read, Write};
 use std::panic;
-use std::process::ExitCode;
 use store::audit::{AuditLog, AuditRecord, AuditVerdict};
 use system::{Environment, Machine, files};
 
@@ -68,13 +67,6 @@ impl Ending {
         let _ = io::stderr().write_all(output.stderr.as_bytes());
         system::process::exit_at_once(output.exit_code)
     }
-}
-
-/// `post-tool-use --mask-output`. Whatever it printed would join the command's output, so it fails in silence, and
-/// leaves it to the hook after the call to warn the user.
-pub fn mask_output() -> ExitCode {
-    Machine::at(None, Environment::read(&CLIENT)).ok().and_then(|machine| crate::masking::mask_failed_output(&machine));
-    ExitCode::SUCCESS
 }
 
 fn respond(hook: Hook, payload: &Payload, input: &[u8], is_named: bool) -> Result<Reply> {

@@ -11,6 +11,7 @@ pub mod machine_wide;
 pub mod process;
 mod project;
 pub mod records;
+pub mod relay;
 mod revision;
 mod tree;
 

@@ -6,6 +6,7 @@ pub mod doctor;
 pub mod failed_output;
 pub mod install;
 pub mod launch;
+pub mod monitor_output;
 mod payload;
 mod reply;
 pub mod shell_start;
