@@ -41,6 +41,21 @@ fn a_check_is_named_once_and_both_commands_run_it() {
 }
 
 #[test]
+fn a_make_maven_or_gradle_project_has_usual_checks() {
+    for (manifest, program, expected) in [
+        ("Makefile", "../tools/make", "all, test"),
+        ("pom.xml", "mvnw", "-B -DskipTests package, -B test"),
+        ("build.gradle", "gradlew", "assemble, test"),
+    ] {
+        let scratch = checking("");
+        scratch.write(manifest, "all test:\n");
+        scratch.write_program(program, r#"echo "$*" >> ~/ran"#);
+        assert_eq!(ran(&scratch, "checks run"), expected);
+        scratch.interlock("state advance").succeeded();
+    }
+}
+
+#[test]
 fn the_usual_checks_are_offered_as_a_line_that_the_policy_takes() {
     let scratch = checking("");
     scratch.write("package.json", r#"{"scripts": {"test": "jest", "build": "tsc"}}"#);

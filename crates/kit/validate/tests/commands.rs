@@ -10,6 +10,10 @@ impl Root for Files<'_> {
         self.text(path).is_some()
     }
 
+    fn has_folder(&self, path: &str) -> bool {
+        self.0.iter().any(|(name, _)| name.starts_with(&format!("{path}/")))
+    }
+
     fn text(&self, path: &str) -> Option<String> {
         self.0.iter().find(|(name, _)| *name == path).map(|(_, text)| (*text).into())
     }
@@ -76,6 +80,30 @@ fn the_gate_waits_only_for_the_tools_that_the_project_uses() {
         (&[("pyproject.toml", "[tool.ruff]")], "python3 -m pytest -q; ruff check --no-fix .; ruff format --check ."),
         (&[("package.json", r#"{"scripts": {"test": "jest", "lint": "eslint ."}}"#)], "npm test; npm run lint"),
         (&[], ""),
+        (&[("pom.xml", "")], "mvn -B -DskipTests package; mvn -B test"),
+        (
+            &[("pom.xml", "spotless-maven-plugin"), ("mvnw", ""), ("build.gradle", "")],
+            "./mvnw -B -DskipTests package; ./mvnw -B test; ./mvnw -B spotless:check",
+        ),
+        (&[("settings.gradle", "")], "gradle assemble; gradle test"),
+        (
+            &[("build.gradle.kts", r#"id("com.diffplug.spotless")"#), ("gradlew", "")],
+            "./gradlew assemble; ./gradlew test; ./gradlew spotlessCheck",
+        ),
+        (
+            &[("Makefile", "all: a\ncheck lint:: all\nfmt:\nfmt-check: ; x=1 y")],
+            "make all; make check; make lint; make fmt-check",
+        ),
+        (&[("Makefile", "all:"), ("GNUmakefile", "build :\r\ncheck:\r\ntest: ## a=b\r\n")], "make build; make test"),
+        (&[("Makefile", "test := a\nall ::= b\nlint: X = 1\n# check:\nX = build: a\nx: tests\n\techo tests:")], ""),
+        (&[("Makefile", "test:\n\tt\nlint:\n\techo\n\truff \\\n  --fix")], "make test"),
+        (&[("Makefile", "test:\nbuild:\nall:"), ("test/a.c", ""), ("build", "")], "make all"),
+        (&[("Makefile", ".PHONY: a \\\r\n  test\r\ntest:\r\n\tt"), ("test/a.c", "")], "make test"),
+        (&[("Makefile", "test:\nlint:"), ("Cargo.toml", "")], CARGO),
+        (
+            &[("Makefile", "test:\nlint:"), ("package.json", r#"{"scripts": {"lint": "eslint"}}"#)],
+            "make test; npm run lint",
+        ),
     ] {
         let commands = for_gate(&ValidateSettings::default(), &Files(files));
         assert_eq!(commands.iter().map(|(_, it)| it.check.command()).collect::<Vec<_>>().join("; "), expected);

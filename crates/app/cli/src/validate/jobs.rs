@@ -23,6 +23,10 @@ impl Root for Jobs<'_> {
         self.machine.project.root.join(path).is_file()
     }
 
+    fn has_folder(&self, path: &str) -> bool {
+        self.machine.project.root.join(path).is_dir()
+    }
+
     /// Of any size, as lock files are.
     fn text(&self, path: &str) -> Option<String> {
         let Ok(Some(file)) = files::open(&self.machine.project.root.join(path)) else { return None };

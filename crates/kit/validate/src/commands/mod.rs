@@ -2,6 +2,8 @@
 
 mod checks;
 mod defaults;
+mod java;
+mod make;
 mod node_manager;
 mod npm;
 mod python;
@@ -66,6 +68,7 @@ impl Job {
 /// The files in the project's root, and the programs on the search path.
 pub trait Root {
     fn has(&self, path: &str) -> bool;
+    fn has_folder(&self, path: &str) -> bool;
     /// A file's text, without a byte order mark.
     fn text(&self, path: &str) -> Option<String>;
     fn can_run(&self, program: &str) -> bool;
@@ -115,11 +118,27 @@ pub fn for_job(job: Job, settings: &ValidateSettings, root: &dyn Root) -> Option
         _ if job == Job::Checks => Some(settings.checks.iter().cloned().map(ValidatorCommand::named).collect()),
         Some(check) => Some(vec![ValidatorCommand::named(check.clone()?)]),
         None => {
-            let mut commands = Vec::from_iter(defaults::cargo(job, root));
-            commands.extend(npm::command(job, root));
-            commands.extend(python::commands(job, root));
-            commands.extend(defaults::go(job, root));
+            let mut commands = of_ecosystems(job, root);
+            // Beside an ecosystem's own tests, a makefile mostly runs the same commands again.
+            if commands.is_empty() && of_ecosystems(Job::Test, root).is_empty() {
+                commands.extend(make::command(job, root));
+            }
             Some(commands)
         }
     }
+}
+
+fn of_ecosystems(job: Job, root: &dyn Root) -> Vec<ValidatorCommand> {
+    let mut commands = Vec::from_iter(defaults::cargo(job, root));
+    commands.extend(npm::command(job, root));
+    commands.extend(python::commands(job, root));
+    commands.extend(defaults::go(job, root));
+    commands.extend(java::maven(job, root).or_else(|| java::gradle(job, root)));
+    commands
+}
+
+/// Whether a script changes files, never ends, or sends its report away.
+fn is_no_check(script: &str) -> bool {
+    const SIGNS: [&str; 6] = ["--write", "--fix", "--watch", "--watchAll", "coveralls", "codecov"];
+    script.split([' ', '\t', '\n', '|', '&', ';', '/']).any(|word| SIGNS.contains(&word))
 }

@@ -1,12 +1,9 @@
 //! The scripts of `package.json`, by their customary names.
 
 use super::node_manager::Manager;
-use super::{Job, Root, ValidatorCommand};
+use super::{Job, Root, ValidatorCommand, is_no_check};
 use model::text::without_bom;
 use serde_json::Value;
-
-/// A script with one of these changes files, never ends, or sends the report away.
-const NOT_A_CHECK: [&str; 6] = ["--write", "--fix", "--watch", "--watchAll", "coveralls", "codecov"];
 
 pub(super) fn command(job: Job, root: &dyn Root) -> Option<ValidatorCommand> {
     let manifest = serde_json::from_str::<Value>(without_bom(&root.text("package.json")?)).ok();
@@ -40,7 +37,7 @@ pub(super) fn command(job: Job, root: &dyn Root) -> Option<ValidatorCommand> {
             Job::Coverage => says("cov"),
             _ => !script.contains("no test specified"),
         };
-        does_job && !script.split([' ', '|', '&', ';', '/']).any(|word| NOT_A_CHECK.contains(&word))
+        does_job && !is_no_check(script)
     };
     // Of several coverage scripts, often only one writes LCOV.
     let lacks_lcov = |(_, script): &(&str, &str)| job == Job::Coverage && !script.contains("lcov");
