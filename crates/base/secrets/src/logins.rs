@@ -17,7 +17,7 @@ pub(crate) fn of_netrc(text: &str) -> Vec<SecretPart<'_>> {
 
 /// Of one line of a `.pgpass`.
 pub(crate) fn of_pgpass(line: &str) -> Vec<SecretPart<'_>> {
-    let mut fields = line.splitn(5, ':').skip(3);
+    let mut fields = line.trim_end().splitn(5, ':').skip(3);
     let login = fields.next().zip(fields.next());
     Vec::from_iter(login.and_then(|(user, password)| part(&format!("{user}:"), password)))
 }

@@ -56,7 +56,7 @@ fn a_password_in_one_of_the_users_files_is_masked_and_the_rest_is_left() {
         ),
         (
             ".pgpass",
-            "# host:port:database:username:password\ndb:5432:*:app:made\\:up-4c1d\r\n*:*:*:postgres:postgres",
+            "# host:port:database:username:password\ndb:5432:*:app:made\\:up-4c1d \r\n*:*:*:postgres:postgres",
             r"made:up-4c1d made\:up-4c1d postgres:postgres",
             "[masked:.pgpass] [masked:.pgpass] postgres:postgres",
         ),
