@@ -90,3 +90,28 @@ fn a_background_receiver_has_the_senders_state_and_checkout_and_is_the_one_that_
     assert_eq!(watch["reason"], json!(scratch.root.join("client/home/state")));
     assert_eq!(scratch.read("made.txt"), "made");
 }
+
+#[test]
+#[ignore = "needs the real client"]
+fn a_background_receiver_in_a_worktree_keeps_the_senders_gate() {
+    let scratch = installed();
+    scratch.shell("git add -A; git commit -qm Install");
+    scratch.start_workflow("triage plan");
+    let client_folder = Path::new(&client()).parent().unwrap().to_owned();
+    let path = format!("{}:{}:/usr/bin:/bin", scratch.binaries.display(), client_folder.display());
+    let sending = r#"file=$(echo 'Write it' | interlock handoff write --slug made --file - | sed -n 's/^file: *//p')
+        interlock handoff launch --bg --worktree made --file "$file"
+        for try in $(seq 400); do [ -f ~/tried ] && break; sleep 0.1; done; claude daemon stop --any"#;
+    let receiving = [
+        bash(r"interlock handoff ack accept --file {{handoff `(\S+)`}} Mine"),
+        bash("echo x > src/new.rs"),
+        bash("touch ~/tried"),
+    ];
+    let scenario = json!({
+        "steps": [bash(sending)], "subagents": { "Interlock handoff `": receiving },
+        "settings": { "permissions": { "defaultMode": "acceptEdits", "allow": ["Bash"] } },
+        "env": { "PATH": path }, "permissions": "allow", "timeout": 120,
+    });
+    let calls = play(&scratch, scenario)["calls"].to_string();
+    assert!(calls.contains("cannot write `src/new.rs` during step `plan`"), "{calls}");
+}

@@ -1,6 +1,7 @@
 //! The agents other than Claude Code, each after a real `interlock install`. A client is slow to start, so one session
 //! shows many things.
 
+mod child_sessions;
 mod dialogs;
 mod headless;
 mod managed;
