@@ -24,17 +24,17 @@ fn a_child_keeps_its_parents_gate(agent: &Agent) {
 for_each_agent!(a_parent_is_known_by_its_shells_variables: codex = super::table::CODEX,
     copilot = super::table::COPILOT, opencode = super::table::OPENCODE, pi = super::table::PI);
 
-/// The child is played by its two hooks.
+/// The child is played by its hooks, with the variables that the parent's shell had.
 fn a_parent_is_known_by_its_shells_variables(agent: &Agent) {
     let scratch = scratch();
     install(&scratch, &format!("--agent {} --user", agent.id));
-    scratch.shell("git worktree add -q ../tree");
+    scratch.shell("mkdir target; git worktree add -q ../tree");
     scratch.start_workflow("triage plan");
-    let child = scratch.in_folder("../tree").in_session("child");
-    let start =
-        json!({ "hook_event_name": "SessionStart", "session_id": "child", "cwd": child.folder, "prompt_id": "1" });
-    scratch
-        .write_program("../bin/start-child", &format!("echo '{start}' | {}/session-start", scratch.binaries.display()));
-    play_headless(&scratch, agent, &[("start", shell("~/bin/start-child"))]).shows("start", "at step `plan`");
+    play_headless(&scratch, agent, &[("note", shell("env | grep _SESSION_ID= > target/variables"))]);
+    let mut child = scratch.in_folder("../tree").in_session("child");
+    for (name, value) in scratch.read("target/variables").lines().filter_map(|line| line.split_once('=')) {
+        child = child.with(name, value);
+    }
+    child.session_start("startup").succeeded();
     assert_eq!(child.bash("echo x > src/new.rs").verdict(), "deny");
 }
