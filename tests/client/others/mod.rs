@@ -1,8 +1,10 @@
 //! The agents other than Claude Code, each after a real `interlock install`. A client is slow to start, so one session
 //! shows many things.
 
+mod child_sessions;
 mod dialogs;
 mod headless;
+mod managed;
 mod shared_hooks;
 mod table;
 mod twice;

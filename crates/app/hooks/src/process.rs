@@ -2,11 +2,10 @@
 
 use crate::{Hook, caller, checkpoint, repeats};
 use adapter::{Adapter, Decision, Event, LARGEST_PAYLOAD, Payload, Reply};
-use claude_code::{CLIENT, ClaudeCode};
+use claude_code::ClaudeCode;
 use model::{Problem, Result};
 use std::io::{self, Read, Write};
 use std::panic;
-use std::process::ExitCode;
 use store::audit::{AuditLog, AuditRecord, AuditVerdict};
 use system::{Environment, Machine, files};
 
@@ -70,13 +69,6 @@ impl Ending {
     }
 }
 
-/// `post-tool-use --mask-output`. Whatever it printed would join the command's output, so it fails in silence, and
-/// leaves it to the hook after the call to warn the user.
-pub fn mask_output() -> ExitCode {
-    Machine::at(None, Environment::read(&CLIENT)).ok().and_then(|machine| crate::masking::mask_failed_output(&machine));
-    ExitCode::SUCCESS
-}
-
 fn respond(hook: Hook, payload: &Payload, input: &[u8], is_named: bool) -> Result<Reply> {
     if payload.event == Event::InterlockDoctor {
         return Ok(Reply {
@@ -87,6 +79,9 @@ fn respond(hook: Hook, payload: &Payload, input: &[u8], is_named: bool) -> Resul
     let mut environment = Environment::read(payload.adapter.client());
     assert!(!environment.injects_panic, "INTERLOCK_TEST_PANIC is set");
     environment.is_unattended |= payload.is_unattended;
+    if let Some(id) = &payload.session_id {
+        environment.enter_session(id);
+    }
     let is_answered_elsewhere = !is_named && others::has_own_registration(&environment);
     if is_answered_elsewhere || !hook.events.contains(&payload.event) {
         return Ok(Reply::default());

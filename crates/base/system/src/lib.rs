@@ -11,11 +11,12 @@ pub mod machine_wide;
 pub mod process;
 mod project;
 pub mod records;
+pub mod relay;
 mod revision;
 mod tree;
 
 pub use deadline::Deadline;
-pub use environment::Environment;
+pub use environment::{Environment, PARENT_SESSION};
 pub use lock::Lock;
 pub use machine::Machine;
 pub use project::Project;
