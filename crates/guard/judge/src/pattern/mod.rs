@@ -3,9 +3,11 @@
 //! A *word pattern* is text with a `*` at either end or both, or several of those joined by `|`.
 //! A [`WordList`], a [`FlagList`] and a [`VerbPattern`] are made of them.
 
+mod sieve;
 mod syntax;
 mod types;
 
+pub(crate) use sieve::Sieve;
 pub(crate) use types::{FlagList, VerbPattern, WordList, flags, verbs, words};
 
 /// A word of a program that is neither a flag nor known to be a flag's value.
@@ -19,7 +21,11 @@ pub(crate) struct Operand {
 }
 
 pub fn matches_word(pattern: &str, word: &str) -> bool {
-    pattern.as_bytes().split(|byte| *byte == b'|').any(|choice| matches_choice(choice, word.as_bytes()))
+    matches_any_choice(pattern.as_bytes(), word.as_bytes())
+}
+
+fn matches_any_choice(pattern: &[u8], word: &[u8]) -> bool {
+    pattern.split(|byte| *byte == b'|').any(|choice| matches_choice(choice, word))
 }
 
 fn matches_choice(choice: &[u8], word: &[u8]) -> bool {
@@ -75,23 +81,28 @@ pub(crate) enum MaybeValues {
 
 /// How many operands the first matching sequence takes.
 pub(crate) fn match_verbs(pattern: VerbPattern, operands: &[Operand], maybe_values: MaybeValues) -> Option<usize> {
-    let mut sequences = pattern.text().split(',').map(str::trim).filter(|sequence| !sequence.is_empty());
+    let sequences = pattern.text().as_bytes().split(|byte| *byte == b',');
+    let mut sequences = sequences.map(<[u8]>::trim_ascii).filter(|sequence| !sequence.is_empty());
     sequences.find_map(|sequence| match_sequence(sequence, operands, maybe_values))
 }
 
-fn match_sequence(sequence: &str, operands: &[Operand], maybe_values: MaybeValues) -> Option<usize> {
-    let (word, later_words) = sequence.split_once(' ').unwrap_or((sequence, ""));
-    let later_words = later_words.trim_start();
+fn match_sequence(sequence: &[u8], operands: &[Operand], maybe_values: MaybeValues) -> Option<usize> {
+    let (word, later_words) = syntax::split_once(sequence, b' ');
+    let later_words = later_words.unwrap_or_default().trim_ascii_start();
     let rest_from = |start: usize| Some(start + match_sequence(later_words, operands.get(start..)?, maybe_values)?);
     match word {
-        "" => Some(0),
-        ".." => (0..=operands.len()).find_map(rest_from),
+        b"" => Some(0),
+        b".." => (0..=operands.len()).find_map(rest_from),
         _ => {
-            let is_decided =
-                |it: &Operand| matches_word(word, &it.text) || maybe_values == MaybeValues::Keep || !it.may_be_value;
-            let position = operands.iter().position(is_decided)?;
-            let operand = operands.get(position)?;
-            if matches_word(word, &operand.text) { rest_from(position + 1) } else { None }
+            for (position, operand) in operands.iter().enumerate() {
+                if matches_any_choice(word, operand.text.as_bytes()) {
+                    return rest_from(position + 1);
+                }
+                if maybe_values == MaybeValues::Keep || !operand.may_be_value {
+                    break;
+                }
+            }
+            None
         }
     }
 }

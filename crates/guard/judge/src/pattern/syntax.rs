@@ -86,7 +86,7 @@ const fn has(text: &[u8], byte: u8) -> bool {
 }
 
 /// What comes before the first separator, and what comes after it if there is one.
-const fn split_once(text: &[u8], separator: u8) -> (&[u8], Option<&[u8]>) {
+pub(super) const fn split_once(text: &[u8], separator: u8) -> (&[u8], Option<&[u8]>) {
     let mut rest = text;
     while let [first, later @ ..] = rest {
         if *first == separator {

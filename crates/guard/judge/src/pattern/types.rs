@@ -18,7 +18,7 @@ macro_rules! pattern_type {
         }
 
         impl<'a> $name<'a> {
-            pub fn text(self) -> &'a str {
+            pub const fn text(self) -> &'a str {
                 self.0
             }
         }

@@ -66,9 +66,8 @@ mod wrangler;
 mod wrappers;
 
 use crate::host::Host;
-use crate::pattern::listed;
 use crate::rule::Rule;
-use crate::table::{Family, Run, Tool};
+use crate::table::{Family, Index, Run, Tool, count_tools};
 use model::Category;
 
 /// The commonest programs come first, since the search is linear.
@@ -124,8 +123,10 @@ static FAMILIES: &[Family] = &[
     inspectors::FAMILY,
 ];
 
+static INDEX: Index<{ count_tools(FAMILIES) }> = Index::of(FAMILIES);
+
 pub(crate) fn find(program: &str) -> Option<(&'static Family, &'static Tool)> {
-    FAMILIES.iter().find_map(|family| Some((family, family.tools.iter().find(|tool| listed(tool.names, program))?)))
+    INDEX.find(program)
 }
 
 /// Whether changing files is what its programs are for.

@@ -249,5 +249,6 @@ fn can_be_seen(target: &Target, machine: &Machine) -> bool {
 
 /// Another machine's home folder is shown as `~`.
 fn shown(value: &str) -> String {
-    value::shown(value.strip_prefix('/').filter(|_| Path::new(value).starts_with(FAR_HOME)).unwrap_or(value))
+    let is_far = || value.starts_with(FAR_HOME) && Path::new(value).starts_with(FAR_HOME);
+    value::shown(value.strip_prefix('/').filter(|_| is_far()).unwrap_or(value))
 }
