@@ -7,7 +7,7 @@ use model::{Problem, Result};
 use std::ffi::OsStr;
 use std::io::{Read, Write};
 use std::path::Path;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 use std::sync::mpsc;
 use std::thread;
 
@@ -20,8 +20,12 @@ pub fn exchange<S: AsRef<OsStr>>(
     input: Vec<u8>,
     deadline: Deadline,
 ) -> Result<Vec<u8>> {
+    converse(command(folder, words), folder, input, deadline)
+}
+
+/// Not generic, so that the code for its threads exists once.
+fn converse(mut git: Command, folder: &Path, input: Vec<u8>, deadline: Deadline) -> Result<Vec<u8>> {
     let time_left = deadline.check()?;
-    let mut git = command(folder, words);
     // A partial clone would otherwise fetch what it lacks.
     git.env("GIT_NO_LAZY_FETCH", "1").stdin(Stdio::piped()).stderr(Stdio::piped());
     let mut git = git.spawn().map_err(files::cannot("start git in", folder))?;

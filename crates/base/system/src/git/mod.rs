@@ -77,9 +77,10 @@ impl GitFolders {
 
 fn command<S: AsRef<OsStr>>(folder: &Path, words: impl IntoIterator<Item = S>) -> Command {
     let mut git = Command::new("git");
+    // With `current_dir`, a static program would start git by a `fork`, which is slower.
+    git.arg("-C").arg(folder.ancestors().find(|folder| folder.is_dir()).unwrap_or(folder));
     // A repository's own fsmonitor setting names a program to run, and `status` would otherwise rewrite the index.
     git.args(["-c", "core.fsmonitor=false", "--no-optional-locks"]).args(words);
-    git.current_dir(folder.ancestors().find(|folder| folder.is_dir()).unwrap_or(folder));
     git.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null());
     tracing::debug!(?git, "starting");
     git
@@ -97,8 +98,13 @@ pub fn fields<S: AsRef<OsStr>>(
     words: impl IntoIterator<Item = S>,
     deadline: Deadline,
 ) -> Result<Vec<OsString>> {
+    fields_of(command(folder, words), folder, deadline)
+}
+
+/// Not generic, so that the code for its thread exists once.
+fn fields_of(mut git: Command, folder: &Path, deadline: Deadline) -> Result<Vec<OsString>> {
     let time_left = deadline.check()?;
-    let mut git = command(folder, words).spawn().map_err(files::cannot("start git in", folder))?;
+    let mut git = git.spawn().map_err(files::cannot("start git in", folder))?;
     let (mut stdout, (sender, receiver)) = (git.stdout.take(), mpsc::channel());
     std::thread::spawn(move || {
         let mut printed = Vec::new();
