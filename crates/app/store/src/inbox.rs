@@ -27,7 +27,7 @@ impl Filed {
 
 impl Inbox {
     pub fn of(machine: &Machine) -> Result<Self> {
-        let repositories = files::list(&machine.environment.state_folder()?.join("repositories"))?;
+        let repositories = files::list(&machine.environment.repositories_folder()?)?;
         Ok(Self { client: machine.client(), repositories })
     }
 

@@ -20,7 +20,7 @@ impl Fingerprint {
 
 impl From<blake3::Hash> for Fingerprint {
     fn from(hash: blake3::Hash) -> Self {
-        Self(hash.to_hex().chars().take(32).collect())
+        Self(hash.to_hex().split_at(32).0.to_owned())
     }
 }
 

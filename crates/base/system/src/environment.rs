@@ -6,7 +6,7 @@ use tracing::level_filters::LevelFilter;
 /// Names the session whose shell this is, to a session that is started there. That one replaces the client's variable.
 pub const PARENT_SESSION: &str = "INTERLOCK_PARENT_SESSION";
 
-/// Every environment variable that Interlock reads.
+/// The environment variables that Interlock reads.
 #[derive(Clone, Debug)]
 pub struct Environment {
     /// The client whose variables these are.
@@ -19,13 +19,6 @@ pub struct Environment {
     pub is_policy_named: bool,
     pub client_config: Option<PathBuf>,
     pub kube_configs: Vec<PathBuf>,
-    pub terraform_workspace: Option<String>,
-    pub aws_profile: Option<String>,
-    pub has_aws_keys: bool,
-    pub google_project: Option<String>,
-    pub google_configuration: Option<String>,
-    pub google_config: Option<PathBuf>,
-    pub azure_config: Option<PathBuf>,
     /// Set for the hooks of a plugin.
     pub plugin: Option<PathBuf>,
     pub search_path: Vec<PathBuf>,
@@ -48,6 +41,17 @@ pub struct Environment {
     pub injects_panic: bool,
 }
 
+/// What selects a cloud's account, or Terraform's workspace.
+pub struct CloudVariables {
+    pub terraform_workspace: Option<String>,
+    pub aws_profile: Option<String>,
+    pub has_aws_keys: bool,
+    pub google_project: Option<String>,
+    pub google_configuration: Option<String>,
+    pub google_config: Option<PathBuf>,
+    pub azure_config: Option<PathBuf>,
+}
+
 #[expect(clippy::disallowed_methods, reason = "this is the one place that reads the environment")]
 fn variable(name: &str) -> Option<OsString> {
     std::env::var_os(name).filter(|value| !value.is_empty())
@@ -57,10 +61,13 @@ fn text(name: &str) -> Option<String> {
     variable(name).map(|value| value.to_string_lossy().into_owned())
 }
 
+/// A relative folder would move with every `cd`; the XDG specification says to ignore one.
+fn folder(name: &str) -> Option<PathBuf> {
+    variable(name).map(PathBuf::from).filter(|path| path.is_absolute())
+}
+
 impl Environment {
     pub fn read(client: &'static Client) -> Self {
-        // A relative folder would move with every `cd`; the XDG specification says to ignore one.
-        let folder = |name: &str| variable(name).map(PathBuf::from).filter(|path| path.is_absolute());
         let list = |name: &str| variable(name).map(|paths| std::env::split_paths(&paths).collect::<Vec<_>>());
         let home = folder("HOME");
         let at_home = |path: &str| home.as_ref().map(|home| home.join(path));
@@ -77,13 +84,6 @@ impl Environment {
                 .or_else(|| config.map(|config| config.join("interlock/policy.toml"))),
             client_config: folder(client.variables.config).or_else(|| at_home(client.folders.own)),
             kube_configs: list("KUBECONFIG").unwrap_or_else(|| at_home(".kube/config").into_iter().collect()),
-            terraform_workspace: text("TF_WORKSPACE"),
-            aws_profile: text("AWS_PROFILE").or_else(|| text("AWS_DEFAULT_PROFILE")),
-            has_aws_keys: variable("AWS_ACCESS_KEY_ID").is_some(),
-            google_project: text("CLOUDSDK_CORE_PROJECT"),
-            google_configuration: text("CLOUDSDK_ACTIVE_CONFIG_NAME"),
-            google_config: folder("CLOUDSDK_CONFIG").or_else(|| at_home(".config/gcloud")),
-            azure_config: folder("AZURE_CONFIG_DIR").or_else(|| at_home(".azure")),
             plugin: folder(client.variables.plugin),
             search_path: list("PATH").unwrap_or_default(),
             shells: [text(client.variables.shell), text("SHELL")],
@@ -98,6 +98,20 @@ impl Environment {
             herdr_workspace: text("HERDR_WORKSPACE_ID"),
             injects_panic: cfg!(debug_assertions) && variable("INTERLOCK_TEST_PANIC").is_some(),
             home,
+        }
+    }
+
+    /// Only a held call needs them, so they aren't read beforehand.
+    pub fn clouds(&self) -> CloudVariables {
+        let at_home = |path: &str| self.home.as_ref().map(|home| home.join(path));
+        CloudVariables {
+            terraform_workspace: text("TF_WORKSPACE"),
+            aws_profile: text("AWS_PROFILE").or_else(|| text("AWS_DEFAULT_PROFILE")),
+            has_aws_keys: variable("AWS_ACCESS_KEY_ID").is_some(),
+            google_project: text("CLOUDSDK_CORE_PROJECT"),
+            google_configuration: text("CLOUDSDK_ACTIVE_CONFIG_NAME"),
+            google_config: folder("CLOUDSDK_CONFIG").or_else(|| at_home(".config/gcloud")),
+            azure_config: folder("AZURE_CONFIG_DIR").or_else(|| at_home(".azure")),
         }
     }
 
@@ -144,6 +158,11 @@ impl Environment {
         self.state
             .clone()
             .ok_or_else(|| Problem::new("there is no state folder: neither HOME nor XDG_STATE_HOME is set"))
+    }
+
+    /// Holds a folder for each repository.
+    pub fn repositories_folder(&self) -> Result<PathBuf> {
+        Ok(self.state_folder()?.join("repositories"))
     }
 
     /// The shell that the client runs commands in.

@@ -16,7 +16,7 @@ mod revision;
 mod tree;
 
 pub use deadline::Deadline;
-pub use environment::{Environment, PARENT_SESSION};
+pub use environment::{CloudVariables, Environment, PARENT_SESSION};
 pub use lock::Lock;
 pub use machine::Machine;
 pub use project::Project;

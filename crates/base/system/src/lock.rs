@@ -33,6 +33,11 @@ impl Lock {
         Self::by(fs2::FileExt::try_lock_shared, SHARERS_WAIT, folder)
     }
 
+    /// Whether nobody holds it, alone or shared.
+    pub fn is_free(folder: &Path) -> bool {
+        File::open(folder).is_ok_and(|handle| fs2::FileExt::try_lock_exclusive(&handle).is_ok())
+    }
+
     fn by(try_lock: fn(&File) -> std::io::Result<()>, limit: Duration, folder: &Path) -> Result<Self> {
         let handle = File::open(folder).map_err(cannot("lock", folder))?;
         let start = Instant::now();

@@ -72,7 +72,7 @@ impl Machine {
     /// The repository's own folder inside the state folder. It may not exist yet.
     pub fn state_folder(&self) -> Result<PathBuf> {
         let name = Fingerprint::of([self.project.repository().as_os_str().as_encoded_bytes()]);
-        Ok(self.environment.state_folder()?.join("repositories").join(name.to_string()))
+        Ok(self.environment.repositories_folder()?.join(name.to_string()))
     }
 
     pub fn client(&self) -> &'static Client {

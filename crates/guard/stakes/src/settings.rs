@@ -5,7 +5,7 @@ use super::contents::{files_under, fingerprint};
 use model::Cloud;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
-use system::{Environment, files};
+use system::{CloudVariables, Environment, files};
 
 fn text(path: &Path) -> Option<String> {
     files::read(path).ok().flatten().map(|text| text.trim().to_owned())
@@ -15,7 +15,7 @@ pub(super) fn terraform(folder: &Path, named: Option<&str>, environment: &Enviro
     let is_terraform = |name: &str| {
         [".tf", ".tofu", ".tfvars", ".hcl", ".tf.json", ".tfvars.json"].iter().any(|end| name.ends_with(end))
     };
-    let workspace = named.map(Into::into).or(environment.terraform_workspace.clone());
+    let workspace = named.map(Into::into).or(environment.clouds().terraform_workspace);
     let workspace = workspace.or_else(|| text(&folder.join(".terraform/environment"))).unwrap_or("default".into());
     let value = format!("{workspace} {}", fingerprint(&files_under(folder, &is_terraform)));
     Sight { value: Some(value), stake: Some(format!("Terraform workspace {workspace}")) }
@@ -39,11 +39,12 @@ fn current_context(config: &str) -> Option<String> {
 }
 
 pub(super) fn cloud(cloud: Cloud, named: Option<&str>, environment: &Environment) -> Sight {
+    let variables = environment.clouds();
     let selected = || match cloud {
-        Cloud::Aws if environment.has_aws_keys => Some("from AWS_ACCESS_KEY_ID".into()),
-        Cloud::Aws => environment.aws_profile.clone().or(Some("default".into())),
-        Cloud::Google => environment.google_project.clone().or_else(|| google_project(environment)),
-        Cloud::Azure => azure_subscription(environment.azure_config.as_ref()?),
+        Cloud::Aws if variables.has_aws_keys => Some("from AWS_ACCESS_KEY_ID".into()),
+        Cloud::Aws => variables.aws_profile.clone().or(Some("default".into())),
+        Cloud::Google => variables.google_project.clone().or_else(|| google_project(&variables)),
+        Cloud::Azure => azure_subscription(variables.azure_config.as_ref()?),
     };
     Sight::told(match named.map(Into::into).or_else(selected) {
         Some(name) => format!("{} {name}", cloud.setting()),
@@ -51,9 +52,9 @@ pub(super) fn cloud(cloud: Cloud, named: Option<&str>, environment: &Environment
     })
 }
 
-fn google_project(environment: &Environment) -> Option<String> {
-    let folder = environment.google_config.as_ref()?;
-    let active = environment.google_configuration.clone().or_else(|| text(&folder.join("active_config")));
+fn google_project(variables: &CloudVariables) -> Option<String> {
+    let folder = variables.google_config.as_ref()?;
+    let active = variables.google_configuration.clone().or_else(|| text(&folder.join("active_config")));
     let settings = text(&folder.join(format!("configurations/config_{}", active.as_deref().unwrap_or("default"))))?;
     let mut pairs = settings.lines().filter_map(|line| line.split_once('='));
     pairs.find(|(key, _)| key.trim() == "project").map(|(_, project)| project.trim().into())

@@ -20,7 +20,7 @@ mod timeline;
 mod version;
 mod worth;
 
-pub use checkpoint::{Ended, Notice};
+pub use checkpoint::{Ended, Notice, await_checkpoint};
 pub use repository::{Item, ItemChange, Kind, staged_only};
 pub use restoring::{Change, Restored};
 pub use saving::Plan;

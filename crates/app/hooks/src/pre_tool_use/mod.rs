@@ -68,6 +68,9 @@ pub(crate) fn respond(payload: &Payload, machine: &Machine) -> Result<Reply> {
     if call.subagent.is_none() {
         reply.to_user.extend(policy_notices::new_mistakes(payload, &policies, machine).ok().flatten());
     }
+    // The process ends now, and freeing these would only run more cold code.
+    std::mem::forget((outcome, situation));
+    std::mem::forget(policies);
     Ok(reply)
 }
 

@@ -5,7 +5,7 @@ use adapter::{Decision, Payload, Reply};
 use decide::Outcome;
 use model::Call;
 use policies::Situation;
-use undo::{Snapshot, Timeline};
+use undo::Snapshot;
 
 pub(super) struct Saved {
     snapshot: Option<Snapshot>,
@@ -17,10 +17,8 @@ pub(super) struct Saved {
 
 pub(super) fn take(call: &Call, outcome: &Outcome, situation: &mut Situation, payload: &Payload) -> Saved {
     let (machine, settings) = (situation.machine, situation.policies.undo);
-    if outcome.judgement().has_unseen_effects()
-        && let Ok(timeline) = Timeline::of(machine, settings)
-    {
-        timeline.await_checkpoint(outcome.judgement(), &calls::event_name(payload));
+    if outcome.judgement().has_unseen_effects() {
+        undo::await_checkpoint(outcome.judgement(), situation.event, machine, settings);
         // Without it, undo takes every change since the last checkpoint for the call's.
         let _ = checkpoint::call_start(payload, machine).map(|start| start.note());
     }

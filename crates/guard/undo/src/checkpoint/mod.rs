@@ -6,24 +6,23 @@ mod notice;
 mod record;
 mod scan;
 mod swaps;
+mod turn;
 mod visits;
 
 pub use ended::Ended;
 pub use notice::Notice;
 pub(crate) use record::Checkpoint;
+pub use turn::await_checkpoint;
 
 use crate::{Fate, Snapshot, Timeline};
-use judge::Judgement;
 use model::{Fingerprint, Result, SessionId, World};
 use record::Kept;
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use swaps::mark_swapped_folders;
-use system::{Deadline, Lock, files, records};
+use system::{Deadline, files, records};
 
-const LONGEST_WAIT: Duration = Duration::from_secs(2);
-const LONGEST_QUEUE: Duration = Duration::from_secs(60);
 /// By then an open snapshot's call has ended, whether or not a hook saw that.
 const LONGEST_CALL: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -36,13 +35,6 @@ impl Timeline<'_> {
 
     pub(crate) fn checkpoints(&self) -> PathBuf {
         self.folder.join("checkouts")
-    }
-
-    /// For a call whose effects can't be seen. If the checkpoint takes long, the call runs all the same.
-    pub fn await_checkpoint(&self, judgement: &Judgement, event: &str) {
-        let deadline = Deadline::after(LONGEST_WAIT);
-        let _ = self.start_visits(judgement, event, deadline);
-        drop(self.checkpoint_folder().map(|folder| Lock::within(deadline.check().unwrap_or_default(), &folder)));
     }
 
     /// When a turn starts, none of the session's calls is running, though some were never seen to end.
@@ -114,17 +106,6 @@ impl Timeline<'_> {
             gone.retain(|kept| !replaced.contains(kept.version.path.as_path()));
             self.record(gone, None, None).map(drop)
         })
-    }
-
-    /// Keeps other checkpoints of this checkout waiting, and calls whose effects can't be seen.
-    pub(crate) fn take_turn(&self) -> Result<Option<Lock>> {
-        self.take_turn_by(Deadline::never())
-    }
-
-    fn take_turn_by(&self, deadline: Deadline) -> Result<Option<Lock>> {
-        let Some(folder) = self.checkpoint_folder() else { return Ok(None) };
-        files::make_private_folder(&folder)?;
-        Lock::within(LONGEST_QUEUE.min(deadline.check()?), &folder).map(Some)
     }
 
     /// Of this checkout and the `visited` ones. `record` gets what has gone before a checkpoint forgets it.

@@ -3,6 +3,7 @@
 //! Their checkpoints lie with this repository's, so that what the call takes is on the timeline of its session.
 
 use super::Ended;
+use super::turn::Turn;
 use crate::Timeline;
 use crate::version::any_path;
 use crate::worth::Worth;
@@ -12,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use system::{Deadline, Lock, Machine, files, git, records};
+use system::{Deadline, Machine, files, git, records};
 
 const MOST_VISITS: usize = 8;
 /// Two sessions may each wait for the other's checkout.
@@ -29,10 +30,7 @@ struct Checkout(#[serde(with = "any_path")] PathBuf);
 
 impl Timeline<'_> {
     /// No hook has kept those checkpoints current, so this is done while the call waits.
-    pub(super) fn start_visits(&self, judgement: &Judgement, event: &str, deadline: Deadline) -> Result<()> {
-        let folders = judgement.parts.iter().filter(|part| part.has_unseen_effects()).flat_map(folders_of);
-        let roots: BTreeSet<PathBuf> = folders.filter_map(|folder| self.other_checkout(&folder)).collect();
-        let machines: Vec<Machine> = roots.iter().take(MOST_VISITS).filter_map(|root| self.machine_at(root)).collect();
+    pub(super) fn start_visits(&self, machines: &[Machine], event: &str, deadline: Deadline) -> Result<()> {
         if machines.is_empty() {
             return Ok(());
         }
@@ -46,11 +44,11 @@ impl Timeline<'_> {
         let visits: Option<Visits> = records::read(&self.visits_file(&call.origin.event)).ok().flatten();
         let roots = visits.into_iter().flat_map(|visits| visits.checkouts);
         let others = roots.filter(|Checkout(root)| *root != self.machine.project.root);
-        others.filter_map(|Checkout(root)| self.machine_at(&root)).collect()
+        others.filter_map(|Checkout(root)| machine_at(&root, self.machine)).collect()
     }
 
     /// With its turn. If that doesn't come, its next checkpoint finds the changes.
-    pub(super) fn enter<'b>(&self, machine: &'b Machine) -> Option<(Timeline<'b>, Option<Lock>)> {
+    pub(super) fn enter<'b>(&self, machine: &'b Machine) -> Option<(Timeline<'b>, Option<Turn>)> {
         let timeline = self.at(machine);
         let turn = timeline.take_turn_by(Deadline::after(LONGEST_QUEUE)).ok()?;
         Some((timeline, turn))
@@ -73,27 +71,35 @@ impl Timeline<'_> {
     fn at<'b>(&self, machine: &'b Machine) -> Timeline<'b> {
         Timeline::in_folder(self.folder.clone(), machine, self.settings)
     }
+}
 
-    /// None for the home folder, and for a checkout that has gone from inside another.
-    fn machine_at(&self, root: &Path) -> Option<Machine> {
-        let machine = Machine::at(Some(root), self.machine.environment.clone()).ok()?;
-        (machine.places().project.as_deref() == Some(root)).then_some(machine)
+/// The other checkouts that the call's unseen effects may reach.
+pub(super) fn checkouts(judgement: &Judgement, own: &Machine) -> Vec<Machine> {
+    let mut roots = BTreeSet::new();
+    for part in judgement.parts.iter().filter(|part| part.has_unseen_effects()) {
+        roots.extend(folders_of(part).iter().filter_map(|folder| other_checkout(folder, own)));
     }
+    roots.iter().take(MOST_VISITS).filter_map(|root| machine_at(root, own)).collect()
+}
 
-    /// The checkout that holds the folder, unless this one's checkpoint covers it or it isn't work.
-    fn other_checkout(&self, folder: &Path) -> Option<PathBuf> {
-        let is_covered = |folder: &Path| {
-            let inside = self.machine.places().project.as_ref().and_then(|root| folder.strip_prefix(root).ok());
-            inside
-                .is_some_and(|it| !it.ancestors().any(|above| above.ends_with(self.machine.client().folders.worktrees)))
-        };
-        if is_covered(&model::paths::fold(folder)) || !folder.is_dir() {
-            return None;
-        }
-        let folder = files::real_path(folder);
-        let root = git::root(&folder).filter(|root| !is_covered(root))?;
-        (Worth::of(root, true, self.machine.places()) > Worth::Nothing).then(|| root.to_owned())
+/// None for the home folder, and for a checkout that has gone from inside another.
+fn machine_at(root: &Path, own: &Machine) -> Option<Machine> {
+    let machine = Machine::at(Some(root), own.environment.clone()).ok()?;
+    (machine.places().project.as_deref() == Some(root)).then_some(machine)
+}
+
+/// The checkout that holds the folder, unless the session's own checkpoint covers it or it isn't work.
+fn other_checkout(folder: &Path, own: &Machine) -> Option<PathBuf> {
+    let is_covered = |folder: &Path| {
+        let inside = own.places().project.as_ref().and_then(|root| folder.strip_prefix(root).ok());
+        inside.is_some_and(|it| !it.ancestors().any(|above| above.ends_with(own.client().folders.worktrees)))
+    };
+    if is_covered(&model::paths::fold(folder)) || !folder.is_dir() {
+        return None;
     }
+    let folder = files::real_path(folder);
+    let root = git::root(&folder).filter(|root| !is_covered(root))?;
+    (Worth::of(root, true, own.places()) > Worth::Nothing).then(|| root.to_owned())
 }
 
 /// Where it runs, and each path among its arguments.

@@ -80,6 +80,9 @@ impl Plan {
 
     fn of_takings(takings: Takings, machine: &Machine, settings: UndoSettings) -> Self {
         let mut plan = Self::default();
+        if takings.found.is_empty() && takings.unknown.is_empty() {
+            return plan;
+        }
         let mut failures = takings.unknown;
         let mut found: Vec<(PathBuf, Taking)> = takings.found.into_iter().collect();
         // A folder alone is nothing to miss.
