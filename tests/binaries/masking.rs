@@ -219,6 +219,18 @@ fn a_monitors_filter_masks_whole_lines_and_ends_as_its_command_does() {
 }
 
 #[test]
+fn a_monitors_filter_masks_a_private_key_that_comes_line_by_line() {
+    let scratch = with_secret();
+    let line = "MIIEvQIBADANBgkqhkiG9w0BAQEFAASCBKcwggSjAgEAAoIBAQC7";
+    let lines = |key: &str| format!("-----BEGIN PRIVATE KEY-----\n{key}\n{key}\n-----END PRIVATE KEY-----\n{line}\n");
+    scratch.write("log", &lines(line));
+    // Each line waits until the one before has come out.
+    scratch.write("print", "n=0; while read -r it; do echo \"$it\"; n=$((n+1)); until [ $(wc -l < seen) -ge $n ]; do sleep 0.01; done; done < log");
+    scratch.shell("post-tool-use --mask-lines sh 'sh print' > seen");
+    assert_eq!(scratch.read("seen"), lines("[masked:private-key]"));
+}
+
+#[test]
 fn no_known_value_is_stored() {
     let scratch = with_secret();
     scratch.write("../.config/interlock/policy.toml", "[approvals]\nlog_passes = true\n");

@@ -76,3 +76,21 @@ fn a_hook_that_is_registered_twice_leaves_one_snapshot_and_one_notice() {
         assert_eq!((all.len(), &all[0]["files"]), (round, &2.into()));
     }
 }
+
+#[test]
+fn a_call_with_unseen_effects_waits_for_the_checkpoint_that_is_under_way() {
+    let scratch = with_tool();
+    let git = scratch.shell("command -v git");
+    let script =
+        format!("[ -e ~/started ] || {{ touch ~/started; sleep 0.3; touch ~/resumed; }}\nexec {} \"$@\"", git.trim());
+    scratch.write_program("../slow/git", &script);
+    let slow =
+        scratch.with("PATH", format!("{}:{}", scratch.path("../slow").display(), scratch.shell("echo $PATH").trim()));
+    let tool = scratch.bash_call("./tool notes");
+    std::thread::scope(|threads| {
+        threads.spawn(|| slow.checkpoint_after(&tool));
+        scratch.shell("for try in $(seq 1000); do [ -e ~/started ] && exit; sleep 0.01; done; exit 1");
+        assert!(scratch.bash("./tool notes").is_silent());
+        assert!(scratch.path("../resumed").exists());
+    });
+}

@@ -3,6 +3,7 @@
 use adapter::LARGEST_PAYLOAD;
 use claude_code::{CLIENT, failed_output, monitor_output};
 use policies::Policies;
+use secrets::OpenKey;
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
 use store::known_secrets::{self, Uncommitted};
@@ -22,7 +23,7 @@ pub fn mask_output() -> ExitCode {
         files::open(&path).ok()??.take(LARGEST_PAYLOAD + 1).read_to_end(&mut bytes).ok()?;
         let machine = unless_approved().filter(|_| bytes.len() as u64 <= LARGEST_PAYLOAD)?;
         // In place, since the client and the command's children have the file open.
-        std::fs::write(&path, masked(&bytes, &mut Uncommitted::default(), &machine)?).ok()
+        std::fs::write(&path, masked(&String::from_utf8_lossy(&bytes), &mut Uncommitted::default(), &machine)?).ok()
     };
     mask();
     ExitCode::SUCCESS
@@ -30,9 +31,15 @@ pub fn mask_output() -> ExitCode {
 
 /// Ends as the Monitor's command does.
 pub fn mask_lines() -> ExitCode {
-    let (machine, mut uncommitted) = (unless_approved(), Uncommitted::default());
+    let (machine, mut uncommitted, mut key) = (unless_approved(), Uncommitted::default(), OpenKey::default());
+    let mask = |lines: &[u8]| {
+        let lines = String::from_utf8_lossy(lines);
+        let lead = key.lead_for(&lines);
+        let text = masked(&format!("{lead}{lines}"), &mut uncommitted, machine.as_ref()?)?;
+        Some(text.strip_prefix(lead).unwrap_or(&text).to_owned())
+    };
     let shell = monitor_output::shell().ok_or_else(|| io::Error::other("it needs a shell and a script"));
-    match shell.and_then(|shell| relay::run(shell, |lines| masked(lines, &mut uncommitted, machine.as_ref()?))) {
+    match shell.and_then(|shell| relay::run(shell, mask)) {
         Ok(code) => code.into(),
         Err(error) => {
             let _ = writeln!(io::stderr(), "Interlock couldn't run this command with its output masked: {error}");
@@ -50,10 +57,9 @@ fn unless_approved() -> Option<Machine> {
 }
 
 /// None if the output stays as it is.
-fn masked(output: &[u8], uncommitted: &mut Uncommitted, machine: &Machine) -> Option<String> {
-    let text = String::from_utf8_lossy(output);
+fn masked(text: &str, uncommitted: &mut Uncommitted, machine: &Machine) -> Option<String> {
     let mut known = known_secrets::gather(machine);
-    known_secrets::add_mentioned(&mut known, &[&text], machine);
-    let has_secrets = !uncommitted.confirm(&mut known, [&*text], machine).is_empty();
-    (has_secrets && Policies::load_for_results(machine).secrets.masks).then(|| known.mask(&text))
+    known_secrets::add_mentioned(&mut known, &[text], machine);
+    let has_secrets = !uncommitted.confirm(&mut known, [text], machine).is_empty();
+    (has_secrets && Policies::load_for_results(machine).secrets.masks).then(|| known.mask(text))
 }

@@ -11,6 +11,7 @@ mod known;
 mod logins;
 pub mod marker;
 pub mod names;
+mod open_key;
 mod patterns;
 mod settings;
 pub mod source;
@@ -18,6 +19,7 @@ mod tokens;
 mod values;
 
 pub use known::{Found, Known};
+pub use open_key::OpenKey;
 pub use settings::SecretSettings;
 pub use values::is_sensitive;
 
