@@ -10,12 +10,13 @@ use std::process::Command;
 const HEADER: &str = "# Written by `cargo xtask hot-code`. An entry that no longer matches costs only speed.";
 const HOOKS: [&str; 2] = ["pre-tool-use", "post-tool-use"];
 const RUNS_PER_CASE: usize = 150;
-/// The share of a case's runs from which a function counts as common.
-const COMMON: f64 = 0.1;
+/// Shares of a case's runs. The functions that reach one lie before those that only reach the next.
+const COMMON: [f64; 3] = [0.8, 0.3, 0.1];
+const RARE: [f64; 2] = [0.03, 0.0];
 /// Every run starts in these, and callgrind doesn't name them.
 const START_UP: [&str; 3] = ["_start", "__libc_start_main", "frame_dummy"];
 
-/// Functions, each with the share of a case's runs that need it, the highest first.
+/// Functions in the order of their first calls, each with the share of a case's runs that need it.
 type Shares = Vec<(String, f64)>;
 
 /// Builds the programs as for a release, but with the two hooks' symbols. Another profile would give them other names.
@@ -36,6 +37,8 @@ pub fn write(binaries: &Path, commands: &Path) -> Result {
     cases.extend(cases::gated_writes(binaries)?);
     cases.extend(agents::cases(&cases::installed(binaries), None)?);
     let mut lines = vec![HEADER.to_owned()];
+    let compiler = String::from_utf8(Command::new("rustc").arg("-vV").output()?.stdout)?;
+    lines.extend(compiler.lines().map(|line| format!("# {line}")));
     for hook in HOOKS {
         let own = cases.iter().filter(|case| case.programs[0].words[0] == hook);
         lines.push(format!("[{hook}]"));
@@ -47,9 +50,9 @@ pub fn write(binaries: &Path, commands: &Path) -> Result {
 /// What the first case commonly needs, a blank line, what the other cases do, and then the rest.
 fn in_order(cases: &[Shares]) -> Vec<String> {
     let (mut lines, mut listed) = (START_UP.map(String::from).to_vec(), BTreeSet::new());
-    for (cases, least) in [(&cases[..1], COMMON), (cases, COMMON), (cases, 0.0)] {
-        let due = cases.iter().flatten().filter(|(_, share)| *share >= least);
-        for (function, _) in due {
+    for (cases, bounds) in [(&cases[..1], &COMMON[..]), (cases, &COMMON[2..]), (cases, &RARE[..])] {
+        let reaching = |least: f64| cases.iter().flatten().filter(move |(_, share)| *share >= least);
+        for (function, _) in bounds.iter().copied().flat_map(reaching) {
             if listed.insert(function) {
                 lines.push(function.clone());
                 lines.extend(for_newer_processors(function));
@@ -71,19 +74,28 @@ fn shares(case: &Case) -> Result<Shares> {
     let sample: Vec<&String> = case.payloads.iter().step_by(case.payloads.len().div_ceil(RUNS_PER_CASE)).collect();
     let profile = case.scratch.root.join("profile");
     let output = format!("--callgrind-out-file={}", profile.display());
-    let flags = ["--tool=callgrind", "--demangle=no", "--compress-strings=no", "--separate-recs=1"];
+    let flags = ["--tool=callgrind", "--demangle=no", "--separate-recs=1"];
     let words = case.programs[0].words.iter().map(String::as_str);
     let arguments: Vec<&str> = flags.into_iter().chain([output.as_str()]).chain(words).collect();
-    let mut runs = BTreeMap::<String, usize>::new();
+    // For each run that needs the function, how far through that run's functions it comes.
+    let mut places = BTreeMap::<String, Vec<f64>>::new();
     for payload in &sample {
         case.scratch.run("valgrind", &arguments, payload);
         let text = std::fs::read_to_string(&profile)?;
-        let functions: BTreeSet<&str> = text.lines().filter_map(|line| line.strip_prefix("fn=")).collect();
-        for function in functions.into_iter().filter(|function| !function.starts_with(['(', '0'])) {
-            *runs.entry(function.into()).or_default() += 1;
+        let functions = by_first_call(&text);
+        for (place, function) in functions.iter().enumerate() {
+            places.entry((*function).into()).or_default().push(place as f64 / functions.len() as f64);
         }
     }
-    let mut shares: Shares = runs.into_iter().map(|(name, runs)| (name, runs as f64 / sample.len() as f64)).collect();
-    shares.sort_by(|(_, first), (_, second)| second.total_cmp(first));
-    Ok(shares)
+    let mean = |places: &[f64]| places.iter().sum::<f64>() / places.len() as f64;
+    let mut functions = Vec::from_iter(places);
+    functions.sort_by(|(_, first), (_, second)| mean(first).total_cmp(&mean(second)));
+    Ok(functions.into_iter().map(|(name, places)| (name, places.len() as f64 / sample.len() as f64)).collect())
+}
+
+/// callgrind numbers functions as it meets them, and spells out each name once: `fn=(12) name`.
+fn by_first_call(profile: &str) -> Vec<&str> {
+    let named = profile.lines().filter_map(|line| line.trim_start_matches('c').strip_prefix("fn=(")?.split_once(") "));
+    let numbered: BTreeMap<u32, &str> = named.filter_map(|(number, name)| Some((number.parse().ok()?, name))).collect();
+    numbered.into_values().filter(|name| !name.starts_with(['(', '0'])).collect()
 }

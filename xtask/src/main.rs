@@ -54,7 +54,7 @@ fn main() -> Result {
         Task::HotCode { commands, binaries } => {
             hot_code::write(&binaries.map_or_else(hot_code::build, Ok)?.canonicalize()?, &commands)
         }
-        Task::Dist { profile } => dist::pack(&build(&profile)?),
+        Task::Dist { profile } => dist::pack(&build_with(&profile, &[("INTERLOCK_BUILD_ALL_STATIC", "1")])?),
     }
 }
 
@@ -64,8 +64,18 @@ fn workspace() -> PathBuf {
 
 /// Builds the binaries, and returns their folder.
 fn build(profile: &str) -> Result<PathBuf> {
+    build_with(profile, &[])
+}
+
+fn build_with(profile: &str, variables: &[(&str, &str)]) -> Result<PathBuf> {
     let arguments = ["build", "--locked", "--package", "interlock", "--profile", profile];
-    if !Command::new(env!("CARGO")).args(arguments).current_dir(workspace()).status()?.success() {
+    if !Command::new(env!("CARGO"))
+        .args(arguments)
+        .envs(variables.to_vec())
+        .current_dir(workspace())
+        .status()?
+        .success()
+    {
         return Err("the build failed".into());
     }
     let target = std::env::current_exe()?.ancestors().nth(2).ok_or("xtask is not in a target folder")?.to_owned();
