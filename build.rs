@@ -21,6 +21,10 @@ const FOLD_COPIES: &str = "-Wl,--icf=all";
 /// At every start, std has glibc parse `/proc/self/maps`, only to word a stack overflow better. `getpid` takes any
 /// arguments and never returns 0, which std reads as "unknown". An overflow then ends the process by SIGSEGV.
 const SKIP_STACK_LOOKUP: &str = "-Wl,--undefined=getpid,--defsym=pthread_getattr_np=getpid";
+/// A static glibc reads `/proc/self/exe` at every start, for a `dlopen` that never comes. `pthread_getconcurrency` only
+/// returns 0, which glibc reads as "unknown".
+const SKIP_ORIGIN_LOOKUP: &str =
+    "-Wl,--undefined=pthread_getconcurrency,--defsym=_dl_get_origin=pthread_getconcurrency";
 /// Nothing unwinds in a release build.
 const DROP_UNWINDING: &str = "/DISCARD/ : { *(.eh_frame .eh_frame_hdr .gcc_except_table*) }";
 const SHADOWED: [&str; 7] = ["c", "m", "dl", "rt", "util", "pthread", "gcc_s"];
@@ -40,12 +44,13 @@ fn main() -> io::Result<()> {
         let mut steps = vec![vec!["-no-pie".into()]];
         if PROGRAMS.contains(&program) || !setting(ALL_STATIC).is_empty() {
             steps.push(static_libraries(&folder)?);
+            steps.extend([SKIP_STACK_LOOKUP, SKIP_ORIGIN_LOOKUP].map(|flag| vec![flag.into()]));
         }
         if setting("PROFILE") == "release" {
             steps.push(if has_exact_names { order(program, &folder)? } else { gather(program, &folder)? });
             steps.push(script(DROP_UNWINDING, &folder.join("unwinding.ld"))?);
             steps.extend(no_backtraces.clone());
-            steps.extend([FOLD_COPIES, SKIP_STACK_LOOKUP].map(|flag| vec![flag.into()]));
+            steps.push(vec![FOLD_COPIES.into()]);
         }
         for argument in those_that_work(steps, &folder, &setting("RUSTC"))? {
             println!("cargo::rustc-link-arg-bin={program}={argument}");

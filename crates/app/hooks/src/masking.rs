@@ -129,8 +129,7 @@ pub(crate) fn note_call(call: &Call, outcome: &Outcome, was_revealing: bool, pay
 }
 
 pub(crate) fn start_session(payload: &Payload, policies: &Policies, machine: &Machine) -> Result<()> {
-    if let Some(binaries) =
-        machine.places().binaries.as_ref().filter(|_| policies.secrets.masks && ClaudeCode::sent(payload))
+    if let Some(binaries) = machine.places().binaries().filter(|_| policies.secrets.masks && ClaudeCode::sent(payload))
     {
         let program = binaries.join(crate::POST_TOOL_USE.binary);
         monitor_output::set_filter(&program, MASK_LINES, &machine.project.root)?;

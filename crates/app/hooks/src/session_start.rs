@@ -59,7 +59,7 @@ fn prepare_shell(payload: &Payload, machine: &Machine) -> Result<()> {
     if !ClaudeCode::sent(payload) {
         return Ok(());
     }
-    machine.places().binaries.as_deref().map_or(Ok(()), shell_start::offer_cli)?;
+    machine.places().binaries().as_deref().map_or(Ok(()), shell_start::offer_cli)?;
     payload.session().map_or(Ok(()), |id| shell_start::name_parent(&id))
 }
 

@@ -96,7 +96,7 @@ impl Default for FakeWorld {
             user_policy: Some("/home/dev/.config/interlock/policy.toml".into()),
             client: &FAKE_CLIENT,
             client_config: Some("/home/dev/.agent".into()),
-            binaries: Some("/home/dev/.cargo/bin".into()),
+            find_binaries: || Some("/home/dev/.cargo/bin".into()),
             plugin: None,
             kube_configs: vec!["/home/dev/.kube/config".into()],
         };

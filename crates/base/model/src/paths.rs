@@ -39,9 +39,10 @@ fn descend(
         step(resolved, component);
         let follows = last_link == LastLink::Follow || components.peek().is_some();
         // The project's own path has no symlinks left, which saves most calls to the file system.
-        let is_settled = project.is_some_and(|project| project.starts_with(&resolved));
+        let is_settled =
+            |project: &Path| resolved.as_os_str().len() <= project.as_os_str().len() && project.starts_with(&resolved);
         if follows
-            && !is_settled
+            && !project.is_some_and(is_settled)
             && *links_left > 0
             && matches!(component, Component::Normal(_))
             && let Entry::Link(target) = entry(resolved)

@@ -24,8 +24,8 @@ pub struct Places {
     pub client: &'static Client,
     /// The client's folder for the user.
     pub client_config: Option<PathBuf>,
-    /// Where Interlock's binaries are.
-    pub binaries: Option<PathBuf>,
+    /// Finds the folder of Interlock's binaries. Few calls need it, and Linux is slow to tell.
+    pub find_binaries: fn() -> Option<PathBuf>,
     /// The plugin that Interlock runs as, if it does.
     pub plugin: Option<PathBuf>,
     /// The files that kubectl reads its contexts from.
@@ -33,6 +33,10 @@ pub struct Places {
 }
 
 impl Places {
+    pub fn binaries(&self) -> Option<PathBuf> {
+        (self.find_binaries)()
+    }
+
     /// Where `install` keeps the programs that came in a package.
     pub fn kept_programs(&self) -> Option<PathBuf> {
         Some(self.home.as_ref()?.join(crate::programs::KEPT_IN))

@@ -5,7 +5,7 @@ use model::{Problem, Result};
 use std::fs::{self, DirBuilder, Permissions};
 use std::io::{self, ErrorKind, Write};
 use std::os::unix::fs::{DirBuilderExt, FileExt, MetadataExt, PermissionsExt};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 pub const LARGEST_FILE: u64 = 2 << 20;
 
@@ -145,20 +145,20 @@ pub fn is_own(path: &Path) -> bool {
 
 /// As [`real_path`] of `folder.join(rest)`, for a `folder` that is resolved already and needn't be asked about again.
 pub fn real_path_below(folder: &Path, rest: &Path) -> PathBuf {
-    let mut path = folder.to_owned();
-    for name in rest {
+    let (mut path, mut is_missing) = (folder.to_owned(), false);
+    for component in rest.components() {
+        let Component::Normal(name) = component else { return real_path(&folder.join(rest)) };
         path.push(name);
+        if is_missing {
+            continue;
+        }
         match fs::symlink_metadata(&path) {
             Ok(found) if !found.is_symlink() => {}
-            Err(error) if error.kind() == ErrorKind::NotFound => break,
+            Err(error) if error.kind() == ErrorKind::NotFound => is_missing = true,
             _ => return real_path(&folder.join(rest)),
         }
     }
-    if rest.iter().any(|name| name == "..") {
-        real_path(&folder.join(rest))
-    } else {
-        folder.join(rest).components().collect()
-    }
+    path
 }
 
 /// The path with its symlinks resolved, as far as it exists.

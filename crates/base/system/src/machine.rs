@@ -39,7 +39,7 @@ impl Machine {
             user_policy: environment.user_policy.as_deref().map(real_path),
             client: environment.client,
             client_config: environment.client_config.as_deref().map(real_path),
-            binaries: std::env::current_exe().ok().and_then(|program| Some(program.parent()?.to_owned())),
+            find_binaries: || Some(std::env::current_exe().ok()?.parent()?.to_owned()),
             plugin: environment.plugin.as_deref().map(real_path),
             kube_configs: environment.kube_configs.clone(),
             home: home.clone(),

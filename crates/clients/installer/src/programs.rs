@@ -71,7 +71,7 @@ pub fn is_npms(path: &Path) -> bool {
 
 /// macOS names a program by the link that started it.
 pub(crate) fn own_folder(machine: &Machine) -> Option<PathBuf> {
-    let program = machine.places().binaries.as_ref()?.join(CLI);
+    let program = machine.places().binaries()?.join(CLI);
     Some(files::real_path(&program).parent()?.to_owned())
 }
 

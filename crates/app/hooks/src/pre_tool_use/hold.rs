@@ -97,7 +97,7 @@ fn attempt(payload: &Payload, intent: &Intent, held: &HeldCall, machine: &Machin
 /// The CLI runs the notifiers, after the hook has gone. It also sees to it that they run once, if the hook runs twice.
 fn start_notifying(request: &Request, machine: &Machine) {
     let is_due = !request.is_notified && request.session.to_string() != Checkup::SESSION;
-    let Some(binaries) = machine.places().binaries.as_ref().filter(|_| is_due) else { return };
+    let Some(binaries) = machine.places().binaries().filter(|_| is_due) else { return };
     let mut command = Command::new(binaries.join("interlock"));
     if let Err(problem) = system::detached::start(command.args(["approvals", "notify", &request.nonce.to_string()])) {
         tracing::warn!(%problem, "nobody is notified");

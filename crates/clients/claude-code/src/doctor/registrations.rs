@@ -69,7 +69,8 @@ fn switched_on<'a>(sources: &'a [HookSource], checkup: &mut Checkup) -> Vec<&'a 
 
 fn how_to_install(machine: &Machine) -> String {
     let cure = "run `interlock install`, or `interlock install --user` for every project";
-    let own_plugin = machine.places().binaries.as_deref().and_then(Path::parent);
+    let binaries = machine.places().binaries();
+    let own_plugin = binaries.as_deref().and_then(Path::parent);
     match own_plugin.filter(|root| root.join(CLIENT.folders.plugin_marker).is_dir()) {
         Some(root) => format!(
             "{cure}. If you start Claude Code with `--plugin-dir {}`, give `interlock doctor` that flag too",

@@ -203,7 +203,7 @@ fn changes_guard(machine: &Machine, access: &Access, path: &str) -> bool {
     let in_project = places.project.iter().flat_map(|project| PROJECT_GUARD_FILES.map(|file| project.join(file)));
     let of_user =
         places.client_config.iter().flat_map(|folder| places.client.switch_files.iter().map(|file| folder.join(file)));
-    let binaries = places.binaries.iter().flat_map(|folder| programs::ALL.map(|name| folder.join(name)));
+    let binaries = places.binaries().into_iter().flat_map(|folder| programs::ALL.map(|name| folder.join(name)));
     let files: Vec<PathBuf> = in_project.chain(of_user).chain(binaries).chain(places.user_policy.clone()).collect();
     let takes_folder = access.action == Action::MoveAway || (access.action == Action::Delete && access.recursive);
     let is_own_folder = listed("*/.claude */.interlock */.claude/* */.interlock/* */interlock", path);

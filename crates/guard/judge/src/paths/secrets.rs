@@ -70,8 +70,9 @@ const CERTIFICATE_WORDS: &str =
 
 /// Whether either the file or the name that the command gave it is a secret's.
 pub(crate) fn is_secret_at(machine: &Machine, target: &Target, spelling: &str) -> bool {
+    let as_spelled = Machine::as_spelled(spelling);
     is_secret(machine, target)
-        || is_secret(machine, &Machine::as_spelled(spelling))
+        || (as_spelled != *target && is_secret(machine, &as_spelled))
         || reaches_saved_copies(machine, target)
         || matches_secret(machine, target, spelling)
 }

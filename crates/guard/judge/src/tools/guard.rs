@@ -97,7 +97,7 @@ pub(crate) fn check_program(walker: &mut Walker, name: &str, scope: &Scope) {
         true => machine.locate(&scope.absolute(name), LastLink::Follow).spelled() == folder.join(program),
         false => program.contains('-') || machine.entry(&folder.join(program)) != Entry::Missing,
     };
-    if places.binaries.clone().into_iter().chain(places.kept_programs()).any(is_installed) {
+    if places.binaries().into_iter().chain(places.kept_programs()).any(is_installed) {
         walker.report(&RUNS_HOOK, None, scope);
     }
 }
