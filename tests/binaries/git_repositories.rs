@@ -28,6 +28,30 @@ fn a_push_is_judged_by_where_it_would_really_go() {
 }
 
 #[test]
+fn a_push_heeds_a_setting_wherever_git_finds_it() {
+    for (setup, variable, verdict) in [
+        ("true", None, "pass"),
+        ("cp ~/matching ~/.gitconfig", None, "hold"),
+        ("cp ~/matching ~/.gitconfig; git config push.default current", None, "pass"),
+        ("cp ~/matching ~/.config/git/config", None, "hold"),
+        ("cp ~/matching ~/.config/git/config; printf '[push]\\ndefault=current' > ~/.gitconfig", None, "pass"),
+        ("mkdir -p ~/other/git; cp ~/matching ~/other/git/config", Some(("XDG_CONFIG_HOME", "other")), "hold"),
+        ("git config --global include.path ~/matching", None, "hold"),
+        ("git config includeIf.onbranch:topic.path ~/matching", None, "hold"),
+        ("git config extensions.worktreeConfig true; git config --worktree push.default matching", None, "hold"),
+        ("cp ~/matching .git/config.worktree", None, "pass"),
+        ("true", Some(("GIT_CONFIG_GLOBAL", "matching")), "hold"),
+    ] {
+        let scratch = scratch();
+        let scratch = variable.map_or(scratch.clone(), |(name, path)| scratch.with(name, scratch.home.join(path)));
+        scratch.write("../matching", "[push]\n\tdefault = matching\n");
+        scratch.shell(&format!("git switch -qc topic; mkdir -p ~/.config/git; {setup}"));
+        assert_eq!(scratch.shell("git config push.default || true").trim() == "matching", verdict == "hold", "{setup}");
+        assert_eq!(scratch.bash("git push").verdict(), verdict, "{setup}");
+    }
+}
+
+#[test]
 fn symlinks_lead_where_they_point() {
     let scratch = scratch();
     scratch.shell("mkdir ../photos ../dotfiles; ln -s ../photos link; touch ../dotfiles/rc; ln -s dotfiles/rc ../.bashrc; ln -s .env plain");

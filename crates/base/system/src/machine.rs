@@ -152,7 +152,7 @@ impl World for Machine {
     }
 
     fn git_settings(&self, folder: &Path) -> Option<Vec<(String, String)>> {
-        let mut settings = git::settings(folder)?;
+        let mut settings = git::settings(folder, &self.environment)?;
         // Today's branches and remotes say nothing about a past push.
         settings.retain(|(key, _)| self.recalled_branch.is_none() || key.starts_with("alias."));
         Some(settings)

@@ -4,6 +4,7 @@ mod clones;
 mod committed;
 mod copies;
 mod exchange;
+mod settings;
 mod switching;
 mod tags;
 
@@ -11,6 +12,7 @@ pub(crate) use clones::cloned_from;
 pub use committed::committed;
 pub(crate) use copies::{drops_others_commits, has_sole_copy};
 pub use exchange::exchange;
+pub(crate) use settings::settings;
 pub(crate) use switching::blocks_switch;
 pub(crate) use tags::has_unsent_tags;
 
@@ -153,14 +155,6 @@ pub fn has_ref(folder: &Path, name: &str) -> bool {
         let packed = || std::fs::read_to_string(folders.shared.join("packed-refs")).unwrap_or_default();
         folders.shared.join(name).is_file() || packed().contains(&format!(" {name}\n"))
     })
-}
-
-/// As git gives them, since includes and the user's own files add to the repository's.
-pub(crate) fn settings(folder: &Path) -> Option<Vec<(String, String)>> {
-    let listing = run(folder, ["config", "--null", "--list"])?;
-    // A key with no value is switched on.
-    let pairs = listing.split_terminator('\0').map(|setting| setting.split_once('\n').unwrap_or((setting, "true")));
-    Some(pairs.map(|(key, value)| (key.to_owned(), value.to_owned())).collect())
 }
 
 pub(crate) fn refs(folder: &Path) -> Option<Vec<String>> {
