@@ -9,7 +9,7 @@ use std::process::Command;
 
 const HEADER: &str = "# Written by `cargo xtask hot-code`. An entry that no longer matches costs only speed.";
 const HOOKS: [&str; 2] = ["pre-tool-use", "post-tool-use"];
-const RUNS_PER_CASE: usize = 150;
+const RUNS_PER_CASE: usize = 200;
 /// Shares of a case's runs. The functions that reach one lie before those that only reach the next.
 const COMMON: [f64; 3] = [0.8, 0.3, 0.1];
 const RARE: [f64; 2] = [0.03, 0.0];
