@@ -2,7 +2,7 @@
 
 use crate::encoded::{Digits, Unescaped, could_be_escaped, percent_decoded};
 use crate::files::{self, Format};
-use crate::values::{Place, SecretPart, secret_parts};
+use crate::values::{Place, SecretPart, part_of_login, secret_parts};
 use crate::{dotenv, logins, marker, tokens};
 use memchr::memmem;
 use serde_json::Value;
@@ -61,8 +61,10 @@ impl Known {
                 }
             }
             Format::Pgpass => {
-                for line in text.lines().chain(text.replace(r"\:", ":").replace(r"\\", r"\").lines()) {
-                    self.add(name, logins::of_pgpass(line));
+                for (user, written) in text.lines().filter_map(logins::of_pgpass) {
+                    for password in [written, &written.replace(r"\:", ":").replace(r"\\", r"\")] {
+                        self.add(name, Vec::from_iter(part_of_login(user, &format!("{user}:"), password)));
+                    }
                 }
             }
         }
@@ -75,10 +77,9 @@ impl Known {
 
     fn add_assignments(&mut self, text: &str, place: Place) {
         // As in `//registry.example.com/:_authToken=…`, which npm reads.
-        for (name, value) in
-            text.lines().filter_map(|line| line.strip_prefix("//")?.split_once(":_")?.1.split_once('='))
-        {
-            self.add_variable(name, value.trim().trim_matches('"'));
+        let registries = text.lines().filter_map(|line| line.trim_start_matches([';', ' ', '\t']).strip_prefix("//"));
+        for (name, value) in registries.filter_map(|line| line.split_once(":_")?.1.split_once('=')) {
+            self.add_variable(name.trim_end(), value.trim().trim_matches(['"', '\'']));
         }
         for found in dotenv::parse(text) {
             let before = text.get(..found.span.start).unwrap_or_default();

@@ -1,23 +1,52 @@
 //! The passwords in the files of logins that curl and PostgreSQL read.
 
-use crate::values::{SecretPart, part};
+use crate::values::{SecretPart, part_of_login};
 
-/// Of a `.netrc`. A value in double quotes may hold blanks.
+/// Of a `.netrc`.
 pub(crate) fn of_netrc(text: &str) -> Vec<SecretPart<'_>> {
-    let mut parts = Vec::new();
-    for (start, key) in text.match_indices("password") {
-        let rest = text.get(start + key.len()..).filter(|rest| rest.starts_with(char::is_whitespace));
-        let written = rest.unwrap_or_default().trim_start();
-        let quoted = written.strip_prefix('"').and_then(|inside| Some(inside.split_once('"')?.0));
-        let lead = text.get(start..text.len() - written.len() + usize::from(quoted.is_some())).unwrap_or(key);
-        parts.extend(quoted.or(written.split_whitespace().next()).and_then(|value| part(lead, value)));
+    let (mut parts, mut user, mut rest) = (Vec::new(), "", text);
+    while let Some((key, after_key)) = first_word(rest) {
+        let (line, next_lines) = after_key.split_once('\n').unwrap_or((after_key, ""));
+        // A comment may speak of passwords, but an entry that is only switched off still has one.
+        if key.starts_with('#') && !line.contains("login ") {
+            rest = next_lines;
+            continue;
+        }
+        let Some((value, after_value)) = first_word(after_key) else { break };
+        match key {
+            "login" => user = value,
+            "password" => {
+                let gap = after_key.split_once(value).map_or("", |(gap, _)| gap);
+                parts.extend(part_of_login(std::mem::take(&mut user), &format!("{key}{gap}"), value));
+            }
+            _ => {
+                rest = after_key;
+                continue;
+            }
+        }
+        rest = after_value;
     }
     parts
 }
 
-/// Of one line of a `.pgpass`.
-pub(crate) fn of_pgpass(line: &str) -> Vec<SecretPart<'_>> {
-    let mut fields = line.trim_end().splitn(5, ':').skip(3);
-    let login = fields.next().zip(fields.next());
-    Vec::from_iter(login.and_then(|(user, password)| part(&format!("{user}:"), password)))
+/// With the text after it. A word in double quotes may hold blanks.
+fn first_word(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start();
+    let quoted = text.strip_prefix('"').and_then(|inside| inside.split_once('"'));
+    let end = text.find(char::is_whitespace).unwrap_or(text.len());
+    quoted.or((end > 0).then(|| text.split_at(end)))
+}
+
+/// The user and the password of one line of a `.pgpass`, with their escapes.
+pub(crate) fn of_pgpass(line: &str) -> Option<(&str, &str)> {
+    let mut is_escaped = false;
+    let ends_field = |character| {
+        let is_end = character == ':' && !is_escaped;
+        is_escaped = character == '\\' && !is_escaped;
+        is_end
+    };
+    let mut fields = line.trim_end().splitn(5, ends_field).skip(2);
+    let (database, user, password) = (fields.next()?, fields.next()?, fields.next()?);
+    // Masking such a password would hide the database's name everywhere.
+    (password != database).then_some((user, password))
 }

@@ -14,7 +14,8 @@ const STORES: &str = "database db postgres postgresql pg mysql mariadb mongo mon
     webhook connection direct proxy rpc";
 /// Last words of settings, beside those that describe a secret.
 const SETTINGS: &str = "id hostname gateway origin origins environment stage debug locale lang tz timezone bucket \
-    schema database db driver model email address network workers concurrency sha hash commit ref fingerprint sock socket";
+    schema database db driver model email address network workers concurrency sha hash commit ref fingerprint sock socket \
+    process";
 
 /// The lower-case words of a name: `DB_HOST` and `dbHost` have two each. A number at a word's end is left out.
 fn words(name: &str) -> Vec<String> {

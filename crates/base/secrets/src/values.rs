@@ -55,7 +55,19 @@ pub fn is_sensitive(name: &str, value: &str) -> bool {
     (is_plain_secret && !is_among(value, PLAIN_VALUES)) || !secret_parts(name, "", value, Place::File).is_empty()
 }
 
-pub(crate) fn part<'a>(lead: &str, value: &'a str) -> Option<SecretPart<'a>> {
+/// The secret in a user's name and password. `lead` stands before the password.
+pub(crate) fn part_of_login<'a>(user: &'a str, lead: &str, password: &'a str) -> Option<SecretPart<'a>> {
+    // Anonymous FTP asks for a mail address.
+    let is_anonymous = is_among(user, "anonymous ftp") && password.contains('@');
+    match password {
+        // The token stands in the user's place.
+        "" | "x-oauth-basic" => part("", user).filter(|_| is_random(user) && !user.contains('/')),
+        _ if password == user || is_anonymous => None,
+        _ => part(lead, password),
+    }
+}
+
+fn part<'a>(lead: &str, value: &'a str) -> Option<SecretPart<'a>> {
     if value.len() < SHORTEST || is_placeholder(value) || is_among(value, DEFAULT_PASSWORDS) {
         return None;
     }
@@ -71,12 +83,9 @@ fn parts_of_address<'a>(name: &str, address: &'a str) -> Vec<SecretPart<'a>> {
     let before_query = after_scheme.split('?').next().filter(|it| it.contains('@')).unwrap_or(after_scheme);
     let (login, host_and_path) = before_query.rsplit_once('@').unwrap_or(("", after_scheme));
     let starts_with_port = |text: &str| text.split_once('/').is_some_and(|(port, _)| port.parse::<u16>().is_ok());
-    match login.split_once(':') {
-        Some((user, password)) if password != user && !starts_with_port(password) => {
-            parts.extend(part(&format!("{user}:"), password));
-        }
-        None if is_random(login) && !login.contains('/') => parts.extend(part("", login)),
-        _ => {}
+    let (user, password) = login.split_once(':').unwrap_or((login, ""));
+    if !starts_with_port(password) {
+        parts.extend(part_of_login(user, &format!("{user}:"), password));
     }
     for (key, value) in address.split(['?', '&', ';']).filter_map(|field| field.split_once('=')) {
         if names::is_secret(key) || key == "sig" {

@@ -61,6 +61,33 @@ fn a_password_in_one_of_the_users_files_is_masked_and_the_rest_is_left() {
             "[masked:.pgpass] [masked:.pgpass] postgres:postgres",
         ),
         (
+            ".netrc",
+            "# see my password manager\r\nmachine a.test login me password #made-up-4c1d # set password 2024-05-01\r\n\
+             #machine b.test login me password old-one-4c1d",
+            "password manager 2024-05-01 #made-up-4c1d old-one-4c1d",
+            "password manager 2024-05-01 [masked:.netrc] [masked:.netrc]",
+        ),
+        (
+            ".netrc",
+            "machine a.test login RANDOM password x-oauth-basic\ndefault login anonymous password ann@acme.test",
+            "RANDOM password x-oauth-basic ann@acme.test",
+            "[masked:.netrc] password x-oauth-basic ann@acme.test",
+        ),
+        (".git-credentials", "https://RANDOM:x-oauth-basic@git.test", "RANDOM", "[masked:.git-credentials]"),
+        (
+            ".pgpass",
+            "*:*:shop_dev1:app:shop_dev1\n*:*:*:shop_user1:shop_user1\n\\:\\:1:5432:*:app:made-up-4c1d",
+            "shop_dev1 shop_user1 made-up-4c1d",
+            "shop_dev1 shop_user1 [masked:.pgpass]",
+        ),
+        (
+            ".npmrc",
+            "//a.test/:_authToken = 'made-up-4c1d'\r\n; //b.test/:_authToken=old-one-4c1d\r\n",
+            "made-up-4c1d old-one-4c1d",
+            "[masked:authToken] [masked:authToken]",
+        ),
+        (".aws/credentials", "credential_process = aws-vault exec dev1", "aws-vault exec dev1", "aws-vault exec dev1"),
+        (
             ".pypirc",
             "[pypi]\nusername = __token__\npassword = made-up-4c1d",
             "__token__ made-up-4c1d",
