@@ -4,7 +4,6 @@ use super::databases::{DATABASE, LOSES_DATA};
 use super::platforms::RUNS_SQL;
 use super::targets::{names_production, names_test};
 use super::task_names::{SHIPS, ships};
-use crate::languages::script::names_no_rows;
 use crate::languages::sql;
 use crate::pattern::{flags, listed, verbs, words};
 use crate::rule::Rule;
@@ -164,7 +163,7 @@ pub(super) const FAMILY: Family = Family {
             ],
             is_local: Some(is_rails_test),
             effects: Some(|run| {
-                if run.program == "rails" && run.is(RAILS_CODE) && !deletes_by_code(run, RAILS_CODE) {
+                if run.program == "rails" && run.is("runner|r|console|c") {
                     super::interpreters::run_in_rails(run);
                 }
             }),
@@ -287,13 +286,11 @@ pub(super) const FAMILY: Family = Family {
     reported: &[],
 };
 
-const RAILS_CODE: &str = "runner|r|console|c";
-
 fn rails_resets(run: &Run) -> bool {
     let tasks = ".. db:drop*|db:reset*|db:rollback*|db:purge*|db:truncate_all|db:seed:replant|db:schema:load*|db:structure:load, \
                  .. db:migrate:reset*|db:migrate:down*|db:migrate:redo*|db:fixtures:load";
     let migrates_to_nothing = rails_migrates(run) && (run.is(".. VERSION=0") || run.env("VERSION") == Some("0"));
-    run.is(tasks) || migrates_to_nothing || deletes_by_code(run, RAILS_CODE)
+    run.is(tasks) || migrates_to_nothing
 }
 
 /// With several databases, a task ends in the name of one.
@@ -336,12 +333,8 @@ fn doctrine_migrates(run: &Run) -> bool {
         || (console_runs(run, "doctrine:schema:update") && run.has("-f --force"))
 }
 
-/// `rails runner 'User.delete_all'`, Django's `shell -c` and Artisan's `tinker`.
+/// Django's `shell -c` and Artisan's `tinker`.
 fn deletes_by_code(run: &Run, verbs: &str) -> bool {
-    let deletes = |code: &str| {
-        let receivers = |method: &'static str| code.match_indices(method).filter_map(|(start, _)| code.get(..start));
-        [".update_all", ".delete()", "->delete()", "truncate()"].iter().any(|method| code.contains(method))
-            || receivers(".delete_all").chain(receivers(".destroy_all")).any(|receiver| !names_no_rows(receiver))
-    };
+    let deletes = |code: &str| [".delete()", "->delete()", "truncate()"].iter().any(|method| code.contains(method));
     run.is(verbs) && (run.words.iter().any(|word| deletes(word)) || deletes(run.input))
 }

@@ -27,12 +27,7 @@ pub(super) fn deletes_no_rows(callee: &Expression) -> bool {
     let Expression::Member(receiver, method) = callee else { return false };
     let receiver = if let Expression::Call(call) = &**receiver { &call.callee } else { &**receiver };
     matches!(receiver, Expression::Name(name) | Expression::Member(_, name)
-        if listed(DELETES_ROWS, method) && names_no_rows(name))
-}
-
-/// By the last name in the code.
-pub(crate) fn names_no_rows(code: &str) -> bool {
-    code.rsplit(|it: char| !it.is_alphanumeric() && it != '_').next().is_some_and(|name| listed(NO_ROWS, name))
+        if listed(DELETES_ROWS, method) && listed(NO_ROWS, name.trim_start_matches(['@', '$'])))
 }
 
 /// A model that couldn't be worked out counts too.

@@ -24,8 +24,6 @@ mod php;
 mod ruby;
 mod statements;
 
-pub(crate) use active_record::names_no_rows;
-
 use super::outline::{Database, Effect, MOST_STEPS, Outline, Script, Step};
 use super::syntax::Language;
 use super::syntax::tree::Function;
