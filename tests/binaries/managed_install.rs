@@ -117,6 +117,21 @@ fn doctor_finds_what_weakens_another_agents_managed_hooks() {
 
 #[test]
 #[ignore = "needs unshare"]
+fn doctor_warns_of_another_agents_managed_programs_that_a_user_can_replace() {
+    for (agent, _) in OTHERS {
+        let scratch = scratch().with_private_etc().with("GEMINI_CLI_TRUST_WORKSPACE", "true");
+        let copy = r#"P="/etc/our tools"; mkdir -m 777 "$P"; find "$(dirname "$(command -v interlock)")" -maxdepth 1 \
+            -type f -perm -100 -exec sh -c 'ln "$0" "$1" || cp "$0" "$1"' {} "$P" ';'"#;
+        scratch.shell(&format!(r#"{copy}; "$P/interlock" install --managed --agent {agent}"#));
+        assert_contains(
+            &scratch.interlock("doctor").stdout,
+            &["can replace the managed hooks, through /etc/our tools"],
+        );
+    }
+}
+
+#[test]
+#[ignore = "needs unshare"]
 fn doctor_checks_the_policy_and_the_drop_in() {
     for (change, code, said) in [
         ("true", 0, "interlock.json: run as registered, it holds"),

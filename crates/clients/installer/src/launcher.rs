@@ -2,7 +2,7 @@
 
 use model::programs::KEPT_IN;
 use model::text::shell_quoted;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A shell comment that tells Interlock's entries from everyone else's.
 pub const MARK: &str = " # interlock";
@@ -25,6 +25,12 @@ pub fn start(binary: &str, flags: &str, folder: Option<&Path>) -> String {
 
 fn by_path(binary: &str, flags: &str, folder: &Path) -> String {
     format!(r#"h={}; [ -x "$h" ] && exec "$h"{flags}"#, shell_quoted(&folder.join(binary).to_string_lossy()))
+}
+
+/// The program of a command that starts one by its path, however often that has been quoted.
+pub fn program_in(command: &str) -> Option<PathBuf> {
+    let (quoted, _) = command.split_once("h=")?.1.split_once("; [ -x ")?;
+    Some(quoted.replace(['\'', '\\'], "").into())
 }
 
 /// A hook's name alone could be anybody's program.

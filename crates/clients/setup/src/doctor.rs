@@ -5,10 +5,11 @@ use crate::hook_table::{GUARD, HookTable};
 use crate::registration::Registration;
 use crate::shim_file;
 use installer::hook_lists::{self, Listed};
-use installer::{HookFault, HookFaults, InstallScope, JsonFile, Probe, programs};
+use installer::managed::{PROGRAMS_CURE, program_faults};
+use installer::{HookFault, HookFaults, InstallScope, JsonFile, Probe, launcher, programs};
 use model::{Checkup, Health, MANAGED_POLICY, Result};
 use serde_json::{Value, json};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use system::{Machine, files};
 
 impl Agent {
@@ -87,7 +88,11 @@ impl Trial<'_> {
             let mut found = Vec::from_iter(HookFault::of_count(hooks.len()));
             for listed in hooks {
                 found.extend(narrowing(table, binary, &listed));
-                let probe = Probe::of_shell(hook_lists::command(listed.hook).unwrap_or_default(), self.place.machine);
+                let command = hook_lists::command(listed.hook).unwrap_or_default();
+                if binary == GUARD {
+                    self.check_place_of(launcher::program_in(command), checkup);
+                }
+                let probe = Probe::of_shell(command, self.place.machine);
                 self.try_program(probe, (event, binary), &mut found, checkup);
             }
             faults.add(event, index < 2, found);
@@ -113,6 +118,7 @@ impl Trial<'_> {
             );
         }
         let folder = shim_file::folder_in(&text).or_else(|| programs::by_search(&[GUARD], machine));
+        self.check_place_of(folder.as_ref().map(|folder| folder.join(GUARD)), checkup);
         let mut faults = HookFaults::default();
         for (index, (event, binary)) in shim_file::EVENTS.into_iter().enumerate() {
             let mut found = Vec::new();
@@ -128,6 +134,13 @@ impl Trial<'_> {
             faults.add(event, index < 2, found);
         }
         Ok(faults)
+    }
+
+    /// A managed guard must be where every user can run it, and only root can replace it.
+    fn check_place_of(&self, guard: Option<PathBuf>, checkup: &mut Checkup) {
+        if let Some(guard) = guard.filter(|guard| self.place.scope == InstallScope::Managed && guard.is_file()) {
+            program_faults(&guard).for_each(|fault| checkup.add(Health::Warning, fault, PROGRAMS_CURE));
+        }
     }
 
     fn try_program(
