@@ -97,6 +97,7 @@ fn the_gate_waits_only_for_the_tools_that_the_project_uses() {
         (&[("Makefile", "all:"), ("GNUmakefile", "build :\r\ncheck:\r\ntest: ## a=b\r\n")], "make build; make test"),
         (&[("Makefile", "test := a\nall ::= b\nlint: X = 1\n# check:\nX = build: a\nx: tests\n\techo tests:")], ""),
         (&[("Makefile", "test:\n\tt\nlint:\n\techo\n\truff \\\n  --fix")], "make test"),
+        (&[("Makefile", "test:\n\tt\n\n# not --fix\nlint:\n\ta\n\n# b\nifndef CI\n\truff --fix\nendif")], "make test"),
         (&[("Makefile", "test:\nbuild:\nall:"), ("test/a.c", ""), ("build", "")], "make all"),
         (&[("Makefile", ".PHONY: a \\\r\n  test\r\ntest:\r\n\tt"), ("test/a.c", "")], "make test"),
         (&[("Makefile", "test:\nlint:"), ("Cargo.toml", "")], CARGO),

@@ -29,7 +29,15 @@ fn rules<'a>(text: &'a str, target: &'a str) -> impl Iterator<Item = String> + '
         let (targets, rest) = line.split('#').next()?.split_once(':')?;
         let is_assignment = targets.contains('=') || rest.split(';').next()?.contains('=');
         let is_rule = !is_assignment && targets.split_whitespace().any(|name| name == target);
-        let recipe = text.lines().skip(index + 1).take_while(|line| line.starts_with('\t'));
+        let recipe = text.lines().skip(index + 1).take_while(|line| continues_recipe(line));
+        let recipe = recipe.filter(|line| line.starts_with('\t'));
         is_rule.then(|| [rest].into_iter().chain(recipe).collect())
     })
+}
+
+/// Blank lines, comments and conditionals may stand between a recipe's lines.
+fn continues_recipe(line: &str) -> bool {
+    let is_passed_over =
+        |word: &str| word.starts_with('#') || ["ifeq", "ifneq", "ifdef", "ifndef", "else", "endif"].contains(&word);
+    line.starts_with('\t') || line.split_whitespace().next().is_none_or(is_passed_over)
 }
