@@ -11,6 +11,7 @@ mod escapes;
 mod globs;
 mod heredoc;
 mod parameter;
+mod plain;
 mod reader;
 mod script;
 mod statements;
@@ -69,7 +70,10 @@ impl Dialect {
 
 /// Reads `text` as that shell would.
 pub fn read(text: &str, dialect: Dialect) -> ReadResult<Node> {
-    reader::read_whole(text, dialect).map(|(tree, _)| tree)
+    match plain::read(text, dialect) {
+        Some(tree) => Ok(tree),
+        None => reader::read_whole(text, dialect).map(|(tree, _)| tree),
+    }
 }
 
 /// Whether the parser might take long over the text. Some texts take it minutes.
