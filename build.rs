@@ -10,7 +10,7 @@ use std::process::Command;
 use std::{env, fs, io};
 
 const PROGRAMS: [&str; 3] = ["interlock", "pre-tool-use", "post-tool-use"];
-/// These only start `interlock`, and a copy of the C library would triple their size.
+/// These only start `interlock`, and a copy of the C library would make them eight times as large.
 const STARTERS: [&str; 4] = ["pre-compact", "session-start", "stop", "user-prompt"];
 /// Set for packages, whose starters can't count on this machine's C library.
 const ALL_STATIC: &str = "INTERLOCK_BUILD_ALL_STATIC";
