@@ -92,7 +92,7 @@ fn a_monitors_lines_are_masked_one_by_one_under_the_users_own_rules_in_bash_and_
             pause(),
             tool("TaskStop", json!({ "task_id": r"{{Monitor started \(task (\w+)}}" })),
             bash(
-                "sleep 1; grep -la 'tail.-f.debug[.]log' /proc/[0-9]*/cmdline | while read -r f; do [ $(readlink ${f%/*}/cwd) != $PWD ] || echo left; done",
+                "sleep 1; { grep -la 'tail.-f.debug[.]log' /proc/[0-9]*/cmdline | while read -r f; do [ \"$(readlink ${f%/*}/cwd)\" != \"$PWD\" ] || echo left; done; } 2>/dev/null",
             ),
         ];
         let settings = json!({ "permissions": { "allow": ["Bash(tail -f debug.log)"] } });
