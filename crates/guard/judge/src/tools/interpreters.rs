@@ -129,7 +129,8 @@ pub(super) fn run_in_rails(run: &mut Run) {
         }
         return;
     };
-    if !code.ends_with(".rb") && run.entry(&code) != Entry::File {
+    let looks_like_a_file = code.ends_with(".rb") && !code.contains(char::is_whitespace);
+    if !looks_like_a_file && run.entry(&code) != Entry::File {
         run_inline(run, &code, run.words_from(2));
     } else if let Some(source) = script_files::open(run, &code) {
         run_file(run, &["ruby".into()], &source, run.words_from(1));
