@@ -53,8 +53,14 @@ impl Known {
             }
             Format::Json => self.add_json("", &serde_json::from_str(text).unwrap_or_default()),
             Format::Key => self.add(name, secret_parts("key", name, text.trim(), Place::File)),
-            Format::Netrc => self.add(name, logins::of_netrc(text)),
-            // These two hold a password with escapes, and their programs hand it out without.
+            // These three hold a password with escapes, and their programs hand it out without.
+            Format::Netrc => {
+                for (user, lead, written) in logins::of_netrc(text) {
+                    for password in [written, &written.replace(r#"\""#, "\"").replace(r"\\", r"\")] {
+                        self.add(name, Vec::from_iter(part_of_login(user, &lead, password)));
+                    }
+                }
+            }
             Format::Addresses => {
                 for line in text.lines().chain(percent_decoded(text).lines()) {
                     self.add(name, secret_parts("", "", line.trim(), Place::File));

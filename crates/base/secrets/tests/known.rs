@@ -38,6 +38,12 @@ fn a_password_in_one_of_the_users_files_is_masked_and_the_rest_is_left() {
         ),
         (
             ".netrc",
+            r#"machine a.test login dev password "k7\"Qz 9x\\Lm2""#,
+            r#"k7"Qz 9x\Lm2 and k7\"Qz 9x\\Lm2"#,
+            "[masked:.netrc] and [masked:.netrc]",
+        ),
+        (
+            ".netrc",
             "machine a.test login dev-2024 password made-up-4c1d\nmachine b.test\n\tpassword\t\"two w0rds\"\r\npassword",
             "dev-2024 made-up-4c1d two w0rds",
             "dev-2024 [masked:.netrc] [masked:.netrc]",
