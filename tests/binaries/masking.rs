@@ -231,6 +231,19 @@ fn a_monitors_filter_masks_a_private_key_that_comes_line_by_line() {
 }
 
 #[test]
+fn a_secret_from_the_home_folder_stays_out_of_the_timeline_and_of_files_that_git_takes() {
+    let scratch = crate::scratch();
+    scratch.write("../.netrc", &format!("machine a.test login dev password {KEY}\n"));
+    assert_eq!(scratch.bash(&format!("echo {KEY} > login.txt")).verdict(), "hold");
+    assert_eq!(scratch.bash(&format!("echo {KEY} > .env")).verdict(), "pass");
+
+    scratch.write("notes.md", "Unsaved\n");
+    scratch.play(&format!("rm notes.md; true {KEY}"));
+    let timeline = scratch.interlock("undo --json").succeeded().stdout;
+    assert!(timeline.contains("true [masked:.netrc]") && !timeline.contains(KEY), "{timeline}");
+}
+
+#[test]
 fn no_known_value_is_stored() {
     let scratch = with_secret();
     scratch.write("../.config/interlock/policy.toml", "[approvals]\nlog_passes = true\n");

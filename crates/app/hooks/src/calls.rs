@@ -43,7 +43,7 @@ pub(crate) fn event_name(payload: &Payload) -> String {
 }
 
 pub(crate) fn origin(call: &Call, payload: &Payload, machine: &Machine) -> undo::Origin {
-    let command = store::known_secrets::of_project(machine).values_only().mask(&call.summary());
+    let command = masking::values_to_hide(machine).mask(&call.summary());
     undo::Origin::of_call(&command, payload.session().ok(), event_name(payload), machine)
 }
 

@@ -57,7 +57,7 @@ pub(crate) fn check(call: &Call, judgement: &Judgement, policy: &Policy, machine
     if writes.is_empty() || verdict == Verdict::Pass {
         return None;
     }
-    let mut known = known_secrets::of_project(machine).values_only();
+    let mut known = known_secrets::gather(machine).values_only();
     let mut newly_ignored = String::new();
     for (index, write) in &writes {
         if let Content::Text(text) = &write.content

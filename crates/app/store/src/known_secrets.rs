@@ -68,8 +68,8 @@ pub fn gather(machine: &Machine) -> Known {
     known
 }
 
-/// The secrets of the project's files and of the environment. A call that passes has time for no more.
-pub fn of_project(machine: &Machine) -> Known {
+/// The secrets of the project's files and of the environment.
+fn of_project(machine: &Machine) -> Known {
     let root = &machine.project.root;
     let here = machine.folder.ancestors().take_while(|folder| folder.starts_with(root));
     let folders: BTreeSet<&Path> = here.chain(machine.environment.session_project.as_deref()).collect();
